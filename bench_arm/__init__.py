@@ -1,0 +1,1 @@
+"""The simulated world: plant, course, expert and glass cell."""

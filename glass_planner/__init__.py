@@ -1,0 +1,1 @@
+"""From looks to a push, a take or a refusal."""

@@ -1,0 +1,1 @@
+"""What joins the four packages: commands, experiments, graphs, logs and reports."""

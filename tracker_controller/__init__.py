@@ -1,0 +1,1 @@
+"""From a chunk to joint commands."""
