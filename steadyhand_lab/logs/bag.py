@@ -1,0 +1,137 @@
+"""Opens any rosbag2: a folder, a bare .mcap or .db3, compressed, split, or cut short."""
+
+import re
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import zstandard
+from rosbags.serde import SerdeError
+from rosbags.typesys import Stores, TypesysError, get_types_from_idl, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+from steadyhand_base.errors import InputError
+from steadyhand_lab.logs.mcap_file import read_mcap
+from steadyhand_lab.logs.topic import Topic
+
+STORAGE = re.compile(r"(?:_(\d+))?\.(mcap|db3)(\.zstd)?$", re.IGNORECASE)
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+
+
+@dataclass
+class Bag:
+    path: Path
+    topics: dict[str, Topic] = field(default_factory=dict)
+    """The topics that were asked for."""
+    listed: dict[str, str] = field(default_factory=dict)
+    """The type of every topic, asked for or not."""
+    cut_short: bool = False
+
+    def messages(self, name: str) -> Iterator[tuple[int, Any]]:
+        """Each message of a topic, decoded, after the time at which it was logged [ns]."""
+        topic = self.topics[name]
+        for time, payload in zip(topic.times, topic.payloads, strict=True):
+            yield time, self.decode(topic, payload)
+
+    def decode(self, topic: Topic, payload: bytes) -> Any:
+        try:
+            return _types(topic.msgtype, topic.definition).deserialize_cdr(payload, topic.msgtype)
+        except (SerdeError, TypesysError, KeyError) as error:
+            raise InputError(f"{self.path}: {topic.name} can't be read as {topic.msgtype}: {error}") from None
+
+
+def storage_files(path: Path) -> list[Path]:
+    """The files that hold a bag's messages, in order; none if `path` is no bag.
+
+    metadata.yaml is not consulted, as a recorder that is killed never writes it.
+    """
+    folder = path.parent if path.name == "metadata.yaml" else path
+    files = folder.iterdir() if folder.is_dir() else [path]
+    found = [(int(match[1] or 0), file) for file in files if (match := STORAGE.search(file.name))]
+    plain = {file.name for _, file in found}  # while it compresses, a recorder has both
+    return [file for _, file in sorted(found) if file.suffix != ".zstd" or file.stem not in plain]
+
+
+def read_bag(path: Path, wanted: Callable[[str, str], bool] = lambda _topic, _msgtype: True) -> Bag:
+    """Read the topics for which `wanted(topic, msgtype)` holds. The others take no memory."""
+    if not path.exists():
+        raise InputError(f"{path} doesn't exist.")
+    files = storage_files(path)
+    if not files:
+        raise InputError(f"{path} is not a bag: it has no .mcap or .db3 file.")
+    bag = Bag(path)
+
+    def topic_for(name: str, msgtype: str, definition: str) -> Topic | None:
+        bag.listed[name] = msgtype
+        if not wanted(name, msgtype):
+            return None
+        return bag.topics.setdefault(name, Topic(name, msgtype, definition))
+
+    try:
+        for file in files:
+            if len(files) > 1 and file == files[-1] and file.stat().st_size == 0:
+                bag.cut_short = True  # killed just as it began a new file
+            elif not _read_file(file, topic_for):
+                bag.cut_short = True
+        for topic in bag.topics.values():
+            if topic.payloads and topic.payloads[0].startswith(ZSTD_MAGIC):  # no CDR starts so
+                unpacker = zstandard.ZstdDecompressor()
+                topic.payloads = [unpacker.decompressobj().decompress(one) for one in topic.payloads]
+    except (OSError, zstandard.ZstdError) as error:
+        raise InputError(f"{path} can't be read: {error}.") from None
+    return bag
+
+
+def _read_file(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
+    if file.suffix != ".zstd":
+        return (read_mcap if file.suffix.lower() == ".mcap" else _read_db3)(file, topic_for)
+    with tempfile.TemporaryDirectory() as folder:
+        plain = Path(folder, file.stem)
+        with zstandard.open(file) as packed, plain.open("wb") as unpacked:
+            shutil.copyfileobj(packed, unpacked)
+        return _read_file(plain, topic_for)
+
+
+def _read_db3(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
+    # A killed recorder leaves its last messages in a write-ahead log, which `immutable` would skip.
+    mode = "mode=ro" if file.with_name(f"{file.name}-wal").exists() else "immutable=1"
+    topics: dict[int, Topic] = {}
+    try:
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?{mode}", uri=True)) as database:
+            database.execute("PRAGMA writable_schema = ON")  # or SQLite refuses a file that is too short
+            definitions = {}
+            if database.execute("PRAGMA table_info(message_definitions)").fetchall():
+                query = "SELECT topic_type, encoded_message_definition FROM message_definitions"
+                definitions = dict(database.execute(query))
+            for key, name, msgtype in database.execute("SELECT id, name, type FROM topics").fetchall():
+                if topic := topic_for(name, msgtype, definitions.get(msgtype, "")):
+                    topics[key] = topic
+            keys = ", ".join(map(str, topics))
+            query = f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN ({keys}) ORDER BY id"
+            for key, time, payload in database.execute(query):
+                if payload and payload[:4] != bytes(4):  # SQLite fills a page that was cut with zeros
+                    topics[key].times.append(time)
+                    topics[key].payloads.append(payload)
+    except sqlite3.Error as error:
+        if not any(topic.times for topic in topics.values()):
+            raise InputError(f"{file} is not a readable rosbag2 database: {error}.") from None
+        return False
+    return True
+
+
+@cache
+def _types(msgtype: str, definition: str) -> Typestore:
+    if not definition.strip():
+        return get_typestore(Stores.ROS2_JAZZY)
+    store = get_typestore(Stores.EMPTY)
+    if parts := re.split(r"^=+\nIDL: .*\n", definition, flags=re.MULTILINE)[1:]:
+        store.register({name: kind for part in parts for name, kind in get_types_from_idl(part).items()})
+    else:
+        store.register(get_types_from_msg(definition, msgtype))
+    return store
