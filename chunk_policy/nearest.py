@@ -1,0 +1,50 @@
+"""The nearest-frame policy: find the stored pose closest to the arm, and copy what followed it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from chunk_policy.bins import binned
+from chunk_policy.demonstrations import Demonstrations
+from chunk_policy.settings import PolicySettings
+from steadyhand_base.arrays import Floats, Ints
+from steadyhand_base.chunk import Chunk
+from steadyhand_base.policy import Observation
+
+
+class NearestFrame:
+    """The look-up is exact, and Euclidean in joint angles.
+
+    `bulk` is for thousands of runs: on two joints it loads a compiled look-up, which is slower to start.
+    """
+
+    def __init__(self, demonstrations: Demonstrations, settings: PolicySettings, bulk: bool = False) -> None:
+        self._demonstrations = demonstrations
+        self._settings = settings
+        self._nearest = _search(demonstrations, bulk)
+        self._extremes = _extremes(demonstrations)
+
+    def infer(self, observation: Observation) -> Chunk:
+        kind = self._settings.kind
+        values = self._demonstrations.following(self._nearest(observation.pose), observation.steps, kind)
+        if kind == "absolute":
+            values = binned(values, self._settings, self._extremes)
+        return Chunk(kind, values, self._demonstrations.period, observation.stamp, observation.pose)
+
+    def reset(self) -> None:
+        """It keeps nothing between chunks."""
+
+
+@lru_cache(maxsize=8)
+def _search(demonstrations: Demonstrations, bulk: bool) -> Callable[[Floats], Ints]:
+    from scipy.spatial import KDTree
+
+    tree = KDTree(demonstrations.frames)
+    return lambda poses: tree.query(poses)[1]
+
+
+@lru_cache(maxsize=8)
+def _extremes(demonstrations: Demonstrations) -> Floats:
+    poses = np.concatenate([episode.poses for episode in demonstrations.episodes])
+    return np.stack([poses.min(axis=0), poses.max(axis=0)])

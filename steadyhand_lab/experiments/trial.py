@@ -1,0 +1,38 @@
+"""One setting of the arm bench: a cell of a sweep."""
+
+from typing import Any
+
+from pydantic import Field
+
+from bench_arm.course import Course, Layout
+from bench_arm.plant import Plant, PlantSettings
+from chunk_policy.settings import PolicySettings
+from steadyhand_base.settings import Settings
+from tracker_controller.laws import LawSettings
+from tracker_controller.timing import Timing
+from tracker_controller.tracker import Tracker
+
+MAX_RUNS = 10**8
+
+
+class Sampling(Settings):
+    runs: int = Field(200, ge=1, le=MAX_RUNS, description="how many runs of each setting")
+    seed: int = Field(0, ge=0, lt=2**63, description="chooses the starts and the gusts")
+
+
+class Knobs(Layout, PlantSettings, LawSettings, Timing, PolicySettings):
+    """The settings that are one number or word, and so can be a flag, a control or a list in a grid."""
+
+
+class Trial(Sampling, Knobs):
+    course: Course = Field(default_factory=Course, description="the arm and the posts")
+
+    def new_plant(self, runs: range) -> Plant:
+        return Plant.at_start(self, self.course, self.seed, runs)
+
+    def new_tracker(self) -> Tracker:
+        return Tracker(self, self.law(self.servo(self.course)))
+
+    def described(self) -> dict[str, Any]:
+        """The settings as JSON. The course is there only if it is the user's own."""
+        return self.model_dump(mode="json", exclude={"course"} if self.course == Course() else None)
