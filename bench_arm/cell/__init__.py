@@ -1,0 +1,1 @@
+"""The glass cell in MuJoCo: tables, physics, budgets and the score."""

@@ -1,0 +1,48 @@
+"""How each glass and table ended, and the scorecard over tables."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
+
+from steadyhand_base.arrays import Bools, Floats
+from steadyhand_base.cell import CellFacts
+
+Fate = Literal["racked", "refused", "picked_without_room", "toppled", "out_of_zone", "left_with_no_reason"]
+Outcome = Literal["done", "incomplete", "wrong"]
+
+
+def harm(glass: int, xy: Floats, standing: Bools, facts: CellFacts) -> Fate | None:
+    if not standing[glass]:
+        return "toppled"
+    return "out_of_zone" if facts.inside_zone(xy[glass]) < 0 else None
+
+
+def fate_when_taken(
+    glass: int, xy: Floats, standing: Bools, widest: Floats, on_table: Bools, facts: CellFacts
+) -> Fate:
+    """From the true state [glasses, ...] at the moment of the take."""
+    has_room = (facts.room(xy, widest)[glass, on_table] >= 0).all()
+    return harm(glass, xy, standing, facts) or ("racked" if has_room else "picked_without_room")
+
+
+def fate_when_left(glass: int, xy: Floats, standing: Bools, reason: str, facts: CellFacts) -> Fate:
+    return harm(glass, xy, standing, facts) or ("refused" if reason.strip() else "left_with_no_reason")
+
+
+def outcome(fates: Iterable[Fate]) -> Outcome:
+    seen = set(fates)
+    if seen - {"racked", "refused"}:
+        return "wrong"
+    return "incomplete" if "refused" in seen else "done"
+
+
+def scorecard(tables: Sequence[Sequence[Fate]]) -> dict[str, int]:
+    """Counts over tables, each given as the fates of its glasses."""
+    outcomes = Counter(map(outcome, tables))
+    fates = Counter(fate for table in tables for fate in table)
+    return {
+        "tables": len(tables),
+        "glasses": fates.total(),
+        **{name: outcomes[name] for name in get_args(Outcome)},
+        **{name: fates[name] for name in get_args(Fate)},
+    }

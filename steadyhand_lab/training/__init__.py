@@ -1,0 +1,1 @@
+"""Collects pushes in the simulated cell and trains planners on them."""

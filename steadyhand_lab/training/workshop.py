@@ -1,0 +1,80 @@
+"""The folder of one training run. Every finished piece is a whole file, so a stopped run resumes."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bench_arm.cell.tables import TEST_NUMBERS
+from steadyhand_base.cell import BENCHMARK
+from steadyhand_base.errors import InputError
+from steadyhand_base.storage import load_arrays, save_arrays, write_text
+from steadyhand_lab.documents import read_document
+from steadyhand_lab.workers import spread
+
+SHARD_FORMAT = "steadyhand.pushes/1"
+Rows = dict[str, np.ndarray]
+Collector = Callable[[np.random.Generator], Rows]
+
+
+@dataclass(frozen=True)
+class Workshop:
+    folder: Path
+    planner: str
+    seed: int
+    scale: float
+    """The share of the full data and epochs."""
+    workers: int
+    progress: Callable[[Iterable[Any], str, int], Iterable[Any]]
+
+    @property
+    def about(self) -> dict[str, Any]:
+        return {
+            "planner": self.planner,
+            "seed": self.seed,
+            "scale": self.scale,
+            "cell": BENCHMARK.fingerprint(),
+        }
+
+    def open(self) -> None:
+        """Claim the folder, or check that what it holds was made with the same settings."""
+        marker = self.folder / "training.json"
+        if not marker.exists():
+            write_text(marker, json.dumps(self.about, indent=1))
+            return
+        stored = read_document(marker)
+        for key, value in self.about.items():
+            if not isinstance(stored, dict) or stored.get(key) != value:
+                raise InputError(f"{self.folder} holds a training with another {key}. Choose another --out.")
+
+    def scaled(self, count: int) -> int:
+        return max(1, round(count * self.scale))
+
+    def epochs(self, label: str) -> Callable[[range], Iterable[int]]:
+        return lambda epochs: self.progress(epochs, label, len(epochs))
+
+    def collect(self, name: str, collector: Collector, shards: int) -> Rows:
+        """The rows of a round. Each shard depends only on the seed, the round and its own number."""
+        paths = [self.folder / name / f"{index:05}.safetensors" for index in range(self.scaled(shards))]
+        missing = [path for path in paths if not path.exists()]
+        made = spread(partial(_collect, collector, self.seed), missing, self.workers)
+        for path, rows in zip(missing, self.progress(made, f"Collecting {name}", len(missing)), strict=True):
+            save_arrays(path, SHARD_FORMAT, rows, self.about)
+        return joined([load_arrays(path, SHARD_FORMAT)[0] for path in paths])
+
+
+def joined(parts: Sequence[Mapping[str, np.ndarray]]) -> Rows:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def training_number(rng: np.random.Generator) -> int:
+    """The number of a table that no test uses."""
+    return int(rng.integers(10 * TEST_NUMBERS.stop, 2**62))
+
+
+def _collect(collector: Collector, seed: int, path: Path) -> Rows:
+    return collector(np.random.default_rng([seed, int(path.stem), *path.parent.name.encode()]))
