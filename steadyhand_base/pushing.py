@@ -128,13 +128,9 @@ class Jaw(Protocol):
         """Root mean square distance between the jaw and its target [m]."""
         ...
 
-    def arrive(self, xy: Floats) -> Floats:
-        """Come to rest above `xy` [2] for a new push, and say where the jaw really is."""
-        ...
-
-    def follow(self, targets: Floats, dt: float) -> Generator[Floats, None, None]:
+    def follow(self, xy: Floats, targets: Floats, dt: float) -> Generator[Floats, None, None]:
         """Yield where the jaw really goes [steps, 2], piece by piece, for `targets` [steps, 2] `dt` apart.
 
-        The pieces have one row a target in all. Closing the generator stops the jaw.
+        It starts at rest at `xy` [2]. The pieces have one row a target in all. Closing stops the jaw.
         """
         ...

@@ -22,10 +22,7 @@ class IdealJaw:
 
     stray = 0.0
 
-    def arrive(self, xy: Floats) -> Floats:
-        return xy
-
-    def follow(self, targets: Floats, dt: float) -> Generator[Floats, None, None]:
+    def follow(self, xy: Floats, targets: Floats, dt: float) -> Generator[Floats, None, None]:
         yield targets
 
 
@@ -38,7 +35,7 @@ class Stroke:
         self.along = 0.0
         self.peak_force = 0.0
         self.cancelled = False
-        world.place_jaw(np.append(jaw.arrive(self.start), world.facts.travel_height), push.heading)
+        world.place_jaw(np.append(self.start, world.facts.travel_height), push.heading)
 
     def descend(self) -> bool:
         """Each of `descend`, `feel` and `push` says whether the force stopped it."""
@@ -93,7 +90,7 @@ class Stroke:
         """The tip's real path [steps, 3], in pieces short enough for the watcher."""
         size = len(targets) if self.watch is None else round(WATCH_PERIOD / self.world.timestep)
         done = 0
-        with closing(self.jaw.follow(targets, self.world.timestep)) as pieces:
+        with closing(self.jaw.follow(self.world.tip[:2], targets, self.world.timestep)) as pieces:
             for piece in pieces:
                 path = np.column_stack([piece, heights[done : done + len(piece)]])
                 done += len(piece)

@@ -16,6 +16,7 @@ from glass_planner.decisions import Action, Choice, Clearing
 from glass_planner.loop import clear_table
 from glass_planner.settings import PlannerSettings, planner_factory
 from steadyhand_base.arrays import Floats
+from steadyhand_lab.experiments.jaws import JawSettings, carried_jaw
 from steadyhand_lab.table_files import as_table
 from steadyhand_lab.workers import spread
 
@@ -23,7 +24,7 @@ TABLES_A_WORKER = 8
 """Fewer than this don't repay starting a process."""
 
 
-class ClearSettings(Conditions, PlannerSettings):
+class ClearSettings(JawSettings, Conditions, PlannerSettings):
     seed: int = Field(0, ge=0, lt=2**32, description="for the camera's noise and the arm's gusts")
 
 
@@ -59,7 +60,8 @@ class Cleared:
 def clear_one(settings: ClearSettings, source: Table | int) -> Cleared:
     from bench_arm.cell.simulated import SimulatedCell
 
-    cell = SimulatedCell(as_table(source), settings.seed, settings)
+    table = as_table(source)
+    cell = SimulatedCell(table, settings.seed, settings, carried_jaw(settings, settings.seed, table.table))
     clearing = clear_table(cell, planner_factory(settings)(cell.facts))
     return Cleared(cell.table, clearing, cell.fates(clearing.refusals), cell.history)
 

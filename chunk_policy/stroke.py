@@ -1,0 +1,34 @@
+"""A policy that plays a given path, such as one phase of a push, as chunks of any kind."""
+
+import numpy as np
+
+from steadyhand_base.arrays import Floats
+from steadyhand_base.chunk import Chunk, Kind
+from steadyhand_base.policy import Observation
+
+
+class StrokePolicy:
+    """`path` (steps + 1, runs, joints) holds poses `period` apart [rad]. It starts at the first request.
+
+    As on the course, only an absolute chunk says where the path is. The other two say how it moves.
+    """
+
+    def __init__(self, kind: Kind, path: Floats, period: float) -> None:
+        self._kind, self._path, self._period = kind, path, period
+        self._began: float | None = None
+
+    def reset(self) -> None:
+        self._began = None
+
+    def infer(self, observation: Observation) -> Chunk:
+        if self._began is None:
+            self._began = observation.stamp
+        now = round((observation.stamp - self._began) / self._period)
+        poses = self._path.take(now + np.arange(observation.steps + 1), axis=0, mode="clip")
+        if self._kind == "absolute":
+            values = poses[1:]
+        elif self._kind == "relative":
+            values = poses[1:] - poses[0]
+        else:
+            values = np.diff(poses, axis=0) / self._period
+        return Chunk(self._kind, values, self._period, observation.stamp, observation.pose)
