@@ -80,7 +80,7 @@ class Course(Settings):
 
     def cup(self, pose: Floats) -> tuple[Floats, Floats]:
         """The cup's x and y [m]. Single precision is good to a micrometre, and its sines are far faster."""
-        return tip_xy(self.links, pose.astype(np.float32))
+        return tip_xy(self.links, pose.astype(np.float32, copy=False))
 
 
 MAX_STEPS = 20_000

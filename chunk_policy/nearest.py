@@ -12,6 +12,8 @@ from steadyhand_base.arrays import Floats, Ints
 from steadyhand_base.chunk import Chunk
 from steadyhand_base.policy import Observation
 
+_MAX_GRID_FRAMES = 20_000
+
 
 class NearestFrame:
     """The look-up is exact, and Euclidean in joint angles.
@@ -38,9 +40,14 @@ class NearestFrame:
 
 @lru_cache(maxsize=8)
 def _search(demonstrations: Demonstrations, bulk: bool) -> Callable[[Floats], Ints]:
+    frames = demonstrations.frames
+    if bulk and frames.shape[1] == 2 and len(frames) <= _MAX_GRID_FRAMES:
+        from chunk_policy.grid import FrameGrid
+
+        return FrameGrid(frames).nearest
     from scipy.spatial import KDTree
 
-    tree = KDTree(demonstrations.frames)
+    tree = KDTree(frames)
     return lambda poses: tree.query(poses)[1]
 
 

@@ -17,13 +17,15 @@ class Proportional:
     """u = K (T - q). The arm trails a moving target, and delay caps K.
 
     `stiffness` is K [1/s], one number or one for each joint. It may be changed between ticks.
+    `smoothing` is the time constant [s] of a filter on the reference's speed, in the laws that use it.
     """
 
     uses_speed: ClassVar[bool] = False
 
-    def __init__(self, stiffness: float | Floats, model: ServoModel) -> None:
+    def __init__(self, stiffness: float | Floats, model: ServoModel, smoothing: float = 0.0) -> None:
         self.stiffness = stiffness
         self.model = model
+        self.smoothing = smoothing
         self.lead = 0
         """How far ahead `estimate` looks [ticks]."""
 
@@ -44,29 +46,36 @@ class Proportional:
 
 
 class Feedforward(Proportional):
-    """u = v + K (T - v dt - q). The reference's own speed v does the moving, so K can be low."""
+    """u = v + K (T - v dt - q). The reference's own speed v does the moving, so K can be low.
+
+    v is a difference of targets, so it magnifies their noise. Smoothing it calms the commands, and makes
+    the arm run a little wide on bends.
+    """
 
     uses_speed = True
+    _smoothed: Floats | None = None
 
     def command(self, target: Floats, speed: Floats | None, pose: Floats) -> Floats:
-        if speed is None:
-            return self.stiffness * (target - pose)
-        return speed + self.stiffness * (target - self.model.dt * speed - pose)
+        wanted = self._wanted(speed)
+        return wanted + self.stiffness * (target - self.model.dt * wanted - pose)
+
+    def _wanted(self, speed: Floats | None) -> float | Floats:
+        if speed is not None and self._smoothed is not None:
+            speed = speed + self.smoothing / (self.smoothing + self.model.dt) * (self._smoothed - speed)
+        self._smoothed = speed
+        return 0.0 if speed is None else speed
 
 
-class Predictive(Proportional):
+class Predictive(Feedforward):
     """Feed-forward on the pose that the arm will have once the commands in flight have acted.
 
     It is a Smith predictor: a copy of the servo without the delay runs beside the arm, and what that copy
     moved in the last `delay` ticks is still to come. A lagging joint also coasts for lag × its speed, so
-    the law steers the point where it would come to rest. Each tick closes K dt / (1 + K dt) of the gap:
-    closing nearly all of it would ring as soon as the model's delay is one tick off.
+    the law steers the point where it would come to rest.
     """
 
-    uses_speed = True
-
-    def __init__(self, stiffness: float | Floats, model: ServoModel) -> None:
-        super().__init__(stiffness, model)
+    def __init__(self, stiffness: float | Floats, model: ServoModel, smoothing: float = 0.0) -> None:
+        super().__init__(stiffness, model, smoothing)
         self.lead = model.delay
         self._copy = Servo(replace(model, delay=0), ())
         self._travel: deque[float | Floats] = deque([0.0], maxlen=model.delay + 1)
@@ -74,11 +83,19 @@ class Predictive(Proportional):
     def estimate(self, pose: Floats) -> Floats:
         return pose + (self._travel[-1] - self._travel[0])
 
+    @property
+    def share(self) -> float | Floats:
+        """How much of the gap a tick closes: K dt / (1 + K dt), which is a half by default.
+
+        Closing nearly all of it would ring as soon as the model's delay was one tick off.
+        """
+        closing = self.stiffness * self.model.dt
+        return closing / (1 + closing)
+
     def command(self, target: Floats, speed: Floats | None, pose: Floats) -> Floats:
-        model = self.model
-        wanted = 0.0 if speed is None else speed
+        model, wanted = self.model, self._wanted(speed)
         gap = target - model.dt * wanted - self.estimate(pose) + model.lag * (wanted - self._copy.velocity)
-        return (wanted + self.stiffness / (1 + self.stiffness * model.dt) * gap) / model.gain
+        return (wanted + self.share / model.dt * gap) / model.gain
 
     def open_loop(self, speed: Floats) -> Floats:
         return speed / self.model.gain
@@ -98,6 +115,9 @@ LAWS: dict[LawName, type[Law]] = {
 class LawSettings(Settings):
     tracker: LawName = Field("proportional", description="the control law")
     stiffness: float = Field(20.0, ge=0, le=10_000, description="how hard the tracker closes a gap [1/s]")
+    smoothing: float = Field(
+        0.15, ge=0, le=10, description="time constant of the filter on the speed that is fed forward [s]"
+    )
     model_delay: int | None = Field(
         None,
         ge=0,
@@ -119,4 +139,4 @@ class LawSettings(Settings):
             lag=arm.lag if self.model_lag is None else self.model_lag,
             gain=arm.gain if self.model_gain is None else self.model_gain,
         )
-        return LAWS[self.tracker](self.stiffness, believed)
+        return LAWS[self.tracker](self.stiffness, believed, self.smoothing)

@@ -36,6 +36,11 @@ class Timeline:
         self._votes: Ints | None = None
         self._played = deque([0], maxlen=round(_MEMORY / dt))
 
+    @property
+    def plan(self) -> Floats:
+        """The targets still to come, one for each tick, (remaining, ..., joints) [rad]."""
+        return self._targets[len(self._targets) - self.remaining :]
+
     def advance(self) -> None:
         """Move `target` and `speed` on by one tick."""
         left = self.remaining

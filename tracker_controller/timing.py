@@ -18,9 +18,9 @@ class Timing(Settings):
     """A step here is one of a chunk's, which may last many of the tracker's ticks."""
 
     chunk: int = Field(16, ge=1, le=20_000, description="length of a chunk [steps]")
-    latency: int = Field(0, ge=0, le=20_000, description="how long the policy takes to answer [steps]")
+    latency: int = Field(0, ge=0, le=1000, description="how long the policy takes to answer [steps]")
     replan: int = Field(
-        0, ge=0, le=20_000, description="time between requests for a chunk [steps] (0: as long as it allows)"
+        0, ge=0, le=20_000, description="time between requests for a chunk [steps] (0: fit it to the chunk)"
     )
     seam: Seam = Field("blend", description="how a new chunk takes over from one that is still running")
     fade: float = Field(0.3, ge=0, le=60, description="the longest that a blend lasts [s]")
@@ -38,8 +38,16 @@ class Timing(Settings):
 
     @property
     def interval(self) -> int:
-        """How many steps of each chunk are played."""
-        return self.replan or max(1, self.chunk - (0 if self.seam == "wait" else self.latency))
+        """How many steps of each chunk are played before the next takes over.
+
+        By default all of them. With latency, half of those that arrive in time: the rest are there to
+        blend with, and to cover an answer that is later than usual.
+        """
+        if self.replan:
+            return self.replan
+        if self.seam == "wait" or not self.latency:
+            return self.chunk
+        return max(1, (self.chunk - self.latency) // 2)
 
 
 def new_share(seam: Seam, votes: Ints, fade: int) -> Floats:

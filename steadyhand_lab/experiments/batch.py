@@ -1,33 +1,107 @@
-"""The batch engine: steps many runs at once, with the objects that the nodes wrap."""
+"""The batch engine: cuts trials into batches that fit the cache, runs them, and adds up the results.
 
-from collections.abc import Sequence
+The cuts depend on the trials alone, so the number of workers can't change a result.
+"""
+
+import functools
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from bench_arm.plant import PlantSettings
+from steadyhand_base.errors import InputError
 from steadyhand_lab.experiments.measures import Trace
 from steadyhand_lab.experiments.policies import make_policy
 from steadyhand_lab.experiments.results import Result
+from steadyhand_lab.experiments.simulation import drive
 from steadyhand_lab.experiments.trial import Trial
+from steadyhand_lab.workers import spread
+
+MAX_STEPS = 25 * 10**9
+_BATCH_RUNS = 2500
+_BATCH_NUMBERS = 4 * 10**6  # joint angles that a batch holds at once
+_LONE_RUNS = 25  # runs in a batch of a policy that takes them one at a time
+_STEP_OVERHEAD = 200  # a step of a batch costs as much again as this many runs in it
+_WORTH_WORKERS = 50 * 10**6  # steps; fewer are done before new processes would have started
+
+Watcher = Callable[[Iterable[list[Result]], int], Iterable[list[Result]]]
+"""Is handed the batches' results as they come, with their number, and passes them on."""
+
+
+@dataclass(frozen=True)
+class _Batch:
+    places: list[int]
+    trials: list[Trial]
+    runs: range
+    one_at_a_time: bool
+    shown: int
+
+    @property
+    def cost(self) -> int:
+        overhead = _STEP_OVERHEAD * (len(self.runs) if self.one_at_a_time else 1)
+        return len(self.trials) * self.trials[0].course.steps * (len(self.runs) + overhead)
 
 
 def simulate(trial: Trial, runs: range) -> Trace:
-    """These runs of a trial, step by step."""
-    course = trial.course
-    plant, tracker, policy = trial.new_plant(runs), trial.new_tracker(), make_policy(trial, course, bulk=True)
-    posts = trial.posts(course)
-    poses, targets, began = [plant.pose], [], []
-    policy.reset()
-    for _ in range(course.steps):
-        if observation := tracker.request(plant.pose):
-            observation.posts = posts
-            tracker.accept(policy.infer(observation), after=trial.latency)
-        command = tracker.step(plant.pose)
-        targets.append(plant.pose if tracker.timeline.target is None else tracker.timeline.target)
-        began.append(tracker.began_chunk)
-        poses.append(plant.step(command))
-    return Trace(np.array(poses), np.array(targets), np.array(began))
+    """Every pose of these runs. It may go on for some steps after the last has finished."""
+    return drive(trial.new_plant(runs), [trial])[0]
 
 
-def run_trials(trials: Sequence[Trial], workers: int = 1) -> list[Result]:
-    """One result for each trial, in order."""
-    return [Result.of(trial, simulate(trial, range(trial.runs))) for trial in trials]
+def prepare(trials: Sequence[Trial]) -> None:
+    """Refuse what can't run, and load all that the rest needs: demonstrations, policies and compiled code."""
+    steps = sum(trial.runs * trial.course.steps for trial in trials)
+    if steps > MAX_STEPS:
+        raise InputError(f"runs: these settings come to {steps:,} steps, past the limit of {MAX_STEPS:,}.")
+    for trial in {(trial.policy, trial.kind, trial.course): trial for trial in trials}.values():
+        make_policy(trial, trial.course, bulk=True)
+        still = np.zeros((2, 1, trial.course.joints))
+        Result.of(trial, Trace(still, still[1:], np.ones(1, bool)))
+
+
+def run_trials(
+    trials: Sequence[Trial], workers: int = 1, shown: int = 0, watch: Watcher = lambda done, _: done
+) -> list[Result]:
+    """One result for each trial, in order, each with its first `shown` runs kept for drawing."""
+    batches = list(_batches(trials, shown))
+    if sum(batch.cost for batch in batches) < _WORTH_WORKERS:
+        workers = 1
+    totals: dict[int, Result] = {}
+    for results, batch in zip(watch(spread(_run, batches, workers), len(batches)), batches, strict=True):
+        for place, result in zip(batch.places, results, strict=True):
+            totals[place] = totals[place] + result if place in totals else result
+    return [totals[place] for place in range(len(trials))]
+
+
+def _batches(trials: Sequence[Trial], shown: int) -> Iterator[_Batch]:
+    together: dict[tuple[int, int, bool, Hashable], list[int]] = defaultdict(list)
+    for place, trial in enumerate(trials):
+        lone = getattr(make_policy(trial, trial.course, bulk=True), "one_run_at_a_time", False)
+        size = max(1, min(_LONE_RUNS if lone else _BATCH_RUNS, trial.runs, _BATCH_NUMBERS // _numbers(trial)))
+        plant = trial.course, trial.seed, *(getattr(trial, key) for key in PlantSettings.model_fields)
+        # A policy with a memory may be one object, which two trials can't use at once.
+        together[trial.runs, size, lone, place if lone else plant].append(place)
+    for (runs, size, lone, _), alike in together.items():
+        count = max(1, _BATCH_NUMBERS // (size * max(_numbers(trials[place]) for place in alike)))
+        for places in (alike[first : first + count] for first in range(0, len(alike), count)):
+            chosen = [trials[place] for place in places]
+            for first in range(0, runs, size):
+                yield _Batch(places, chosen, range(runs)[first : first + size], lone, max(0, shown - first))
+
+
+def _numbers(trial: Trial) -> int:
+    """How many joint angles one run holds: its trace, and the chunks that are playing or on their way."""
+    chunks = 1 + min(trial.latency, trial.course.steps) // trial.interval
+    return trial.course.joints * max(trial.course.steps, chunks * trial.chunk)
+
+
+def _run(batch: _Batch) -> list[Result]:
+    parts = [range(run, run + 1) for run in batch.runs] if batch.one_at_a_time else [batch.runs]
+    by_part = []
+    for runs in parts:
+        traces = drive(batch.trials[0].new_plant(runs), batch.trials, np.float32)
+        shown = batch.shown - (runs.start - batch.runs.start)
+        by_part.append([Result.of(*pair, shown) for pair in zip(batch.trials, traces, strict=True)])
+    return [functools.reduce(operator.add, results) for results in zip(*by_part, strict=True)]

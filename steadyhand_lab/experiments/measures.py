@@ -43,45 +43,34 @@ class Scores:
 
 
 def score(trial: Trial, trace: Trace) -> Scores:
+    """Drift is the cup's gap to the last target where one chunk gives way to the next, or at the end of
+    a run in which none does. Jerk counts from the first command to act, since a start from rest is no seam.
+    """
+    from steadyhand_lab.experiments.referee import judge
+
     course = trial.course
-    x, y = course.cup(trace.poses)
-    last, runs = len(x) - 1, np.arange(x.shape[1])
-    on_mat = x[: course.steps] > course.finish
-    finished = on_mat.any(axis=0)
-    end = np.where(finished, on_mat.argmax(axis=0), last)
-    running = np.arange(last + 1)[:, None] <= end
-
-    touching = np.zeros(x.shape, dtype=bool)
-    for post_x, post_y in trial.posts(course).tolist():
-        touching |= np.square(x - post_x) + np.square(y - post_y) < course.contact**2
-    touched = (touching & running)[: course.steps].any(axis=0)
-
-    jerk = np.square(np.diff(x, 3, axis=0)) + np.square(np.diff(y, 3, axis=0))
-    drift_squares, drift_count = _drift(trial, trace, x, y, end)
-    return Scores(
-        outcome=np.where(touched, 1, np.where(finished, 0, 2)),
-        end=end,
-        drift_squares=drift_squares,
-        drift_count=drift_count,
-        end_offset=y[end, runs] - np.interp(x[end, runs], *demonstrated_path(course).mean.T),
-        jerk_squares=_total(jerk * running[3:]) / np.maximum(end - 2, 1) * course.rate**6,
+    links, posts, poses, targets = (
+        np.ascontiguousarray(each, np.float32)
+        for each in (course.links, trial.posts(course), trace.poses, trace.targets)
+    )
+    lead = trial.law(trial.servo(course)).lead  # The predictive law's targets are meant for this much later.
+    seams = np.flatnonzero(trace.began_chunk[: max(len(targets) - lead, 0)])[1:]
+    meant_at = np.full(len(poses), -1)
+    meant_at[seams + lead] = seams - 1
+    still = trial.latency + trial.delay
+    end, finished, gap, drift, jerk = judge(
+        links, posts, np.float32(course.finish), poses, targets, meant_at, course.steps, still
     )
 
-
-def _drift(trial: Trial, trace: Trace, x: Floats, y: Floats, end: Ints) -> tuple[Floats, Ints]:
-    """The gap to the last target where one chunk gives way to the next, or at the end if none does."""
-    course = trial.course
-    lead = trial.law(trial.servo(course)).lead  # The predictive law's targets are meant for this much later.
-    seams = np.flatnonzero(trace.began_chunk[: max(len(x) - 1 - lead, 0)])[1:]
-    meant_x, meant_y = course.cup(trace.targets[seams - 1])
-    counted = (seams + lead)[:, None] < end
-    squares = _total(counted * (np.square(x[seams + lead] - meant_x) + np.square(y[seams + lead] - meant_y)))
-    count = counted.sum(axis=0)
-    (whole,) = np.nonzero(count == 0)
-    meant_x, meant_y = course.cup(trace.targets[np.maximum(end[whole] - 1 - lead, 0), whole])
-    squares[whole] = np.square(x[end[whole], whole] - meant_x) + np.square(y[end[whole], whole] - meant_y)
-    return squares, np.maximum(count, 1)
-
-
-def _total(values: Floats) -> Floats:
-    return values.sum(axis=0, dtype=np.float64)
+    runs = np.arange(len(end))
+    x, y = course.cup(poses[end, runs])
+    meant_x, meant_y = course.cup(targets[np.maximum(end - 1 - lead, 0), runs])
+    drift_count = np.searchsorted(seams + lead, end)
+    return Scores(
+        outcome=np.where(gap < course.contact**2, 1, np.where(finished, 0, 2)),
+        end=end,
+        drift_squares=np.where(drift_count, drift, (x - meant_x) ** 2 + (y - meant_y) ** 2).astype(float),
+        drift_count=np.maximum(drift_count, 1),
+        end_offset=y - np.interp(x, *demonstrated_path(course).mean.T),
+        jerk_squares=jerk / np.maximum(end - still - 2, 1) * course.rate**6,
+    )

@@ -67,6 +67,7 @@ class Result:
             "drift": math.sqrt(drift_squares / drift_count),
             "end_offset": math.sqrt(offset_squares / runs),
             "jerk": math.sqrt(jerk_squares / runs),
+            "unstable": self.trial.unstable,
         }
 
 

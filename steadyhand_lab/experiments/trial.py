@@ -9,6 +9,7 @@ from bench_arm.plant import Plant, PlantSettings
 from chunk_policy.settings import PolicySettings
 from steadyhand_base.settings import Settings
 from tracker_controller.laws import LawSettings
+from tracker_controller.stability import is_stable
 from tracker_controller.timing import Timing
 from tracker_controller.tracker import Tracker
 
@@ -32,6 +33,18 @@ class Trial(Sampling, Knobs):
 
     def new_tracker(self) -> Tracker:
         return Tracker(self, self.law(self.servo(self.course)))
+
+    @property
+    def unstable(self) -> bool:
+        """Whether the tracker's feedback diverges. Velocities have none, and nor has a relative single step."""
+        if self.kind == "velocity" or (self.kind, self.chunk, self.tracker) == (
+            "relative",
+            1,
+            "proportional",
+        ):
+            return False
+        arm = self.servo(self.course)
+        return not is_stable(self.law(arm), arm)
 
     def described(self) -> dict[str, Any]:
         """The settings as JSON. The course is there only if it is the user's own."""

@@ -1,0 +1,66 @@
+"""`compare`: the three kinds of chunk, on the same arm and the same gusts."""
+
+import functools
+import operator
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from steadyhand_base.chunk import KINDS
+from steadyhand_lab.cli.bench import run_batch, show_cells
+from steadyhand_lab.cli.output import CommonOptions, new_run_folder
+from steadyhand_lab.experiments.batch import prepare
+from steadyhand_lab.experiments.grid import read_course
+from steadyhand_lab.experiments.results import SHOWN_RUNS, Result
+from steadyhand_lab.experiments.trial import MAX_RUNS, Knobs, Sampling, Trial
+
+Engine = Literal["ros", "batch"]
+_RUNS: dict[Engine, int] = {"ros": 20, "batch": 200}
+
+
+class Options(CommonOptions, Sampling, Knobs):
+    engine: Engine = Field("ros", description="nodes over DDS, or arrays in this process")
+    runs: int = Field(
+        default_factory=int,
+        ge=1,
+        le=MAX_RUNS,
+        description="runs of each kind (default: 20 on ros, 200 on batch)",
+    )
+    course: Path | None = Field(None, description="a settings file whose course to use")
+    kind: ClassVar[None] = None  # type: ignore[assignment,misc]  # All three run, so it is no flag.
+
+    def trials(self) -> list[Trial]:
+        given = self.model_dump(include=set(Trial.model_fields))
+        shared = given | {"runs": self.runs or _RUNS[self.engine], "course": read_course(self.course)}
+        return [Trial.parse(shared | {"kind": kind}) for kind in KINDS]
+
+
+def compare(
+    trials: Sequence[Trial], engine: Engine, folder: Path, workers: int
+) -> tuple[list[Result], float]:
+    """The results, with some runs to draw, and the seconds spent simulating. Bags go in `folder`."""
+    if engine == "batch":
+        return run_batch(trials, workers, SHOWN_RUNS)
+    from steadyhand_lab.graph.arm import run_arms
+
+    start = time.perf_counter()
+    traces = run_arms(trials, folder)
+    seconds = time.perf_counter() - start
+    by_run = [[Result.of(trial, trace) for trace in runs] for trial, runs in zip(trials, traces, strict=True)]
+    return [functools.reduce(operator.add, results) for results in by_run], seconds
+
+
+def run(options: Options) -> None:
+    trials = options.trials()
+    prepare(trials)
+    folder = new_run_folder(options.out, "compare")
+    results, seconds = compare(trials, options.engine, folder, options.workers)
+
+    from steadyhand_lab.reports.comparison import comparison_sections
+    from steadyhand_lab.reports.page import write_page
+
+    report = write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
+    show_cells(options, results, seconds, folder, report)

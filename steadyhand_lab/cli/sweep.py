@@ -1,0 +1,25 @@
+"""`sweep FILE`: any settings of the arm bench, on the batch engine."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from steadyhand_lab.cli.flags import POSITIONAL
+from steadyhand_lab.cli.output import CommonOptions, new_run_folder
+
+
+class Options(CommonOptions):
+    file: Annotated[Path, POSITIONAL] = Field(description="YAML or JSON; a list of values is a grid")
+
+
+def run(options: Options) -> None:
+    from steadyhand_lab.cli.bench import run_batch, show_cells
+    from steadyhand_lab.experiments.batch import prepare
+    from steadyhand_lab.experiments.grid import read_sweep
+
+    trials = read_sweep(options.file)
+    prepare(trials)
+    folder = new_run_folder(options.out, "sweep")
+    results, seconds = run_batch(trials, options.workers)
+    show_cells(options, results, seconds, folder)
