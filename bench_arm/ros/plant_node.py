@@ -1,0 +1,108 @@
+"""The plant node: a simulated arm that runs the course, one goal a run."""
+
+import math
+import time
+
+import numpy as np
+from rclpy.action.server import ServerGoalHandle
+from rclpy.task import Future
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
+from steadyhand.action import RunCourse
+
+from bench_arm.plant import Plant
+from bench_arm.plant_settings import PlantNodeSettings, joint_names
+from steadyhand_base.ros.actions import serve
+from steadyhand_base.ros.shell import ShellNode, run_node
+from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds, to_stamp
+
+GAP_SECONDS = 1.0  # between two runs, which is how a tracker tells them apart
+WATCH_SECONDS = 0.05
+SILENCE_SECONDS = {True: 120.0, False: 1.0}  # with no command, before a run is given up; by lockstep
+
+
+class PlantNode(ShellNode[PlantNodeSettings]):
+    live = frozenset({"pace"})
+
+    def __init__(self) -> None:
+        super().__init__("plant", PlantNodeSettings)
+        course, lockstep = self.settings.course, self.settings.lockstep
+        self._goal: ServerGoalHandle | None = None
+        self._now = self._due = 0.0
+        self._state = JointState(name=joint_names(course.joints))
+        qos = LOSSLESS if lockstep else RELIABLE
+        self._states = self.create_publisher(JointState, "joint_states", qos)
+        self.create_subscription(Float64MultiArray, "commands", self._on_command, qos)
+        self.create_timer(WATCH_SECONDS, self._watch)
+        if not lockstep:
+            self.create_timer(course.dt, self._advance)
+        serve(self, RunCourse, "run_course", self._run)
+
+    async def _run(self, goal: ServerGoalHandle) -> RunCourse.Result:
+        if self._goal:
+            goal.abort()
+            return RunCourse.Result(message="another run is under way.")
+        settings, index = self.settings, goal.request.run
+        self._goal, self._over, self._heard = goal, Future(), time.monotonic()
+        self._plant = Plant.at_start(settings, settings.course, settings.seed, range(index, index + 1))
+        self._poses = [self._plant.pose]
+        self._command = np.zeros_like(self._plant.pose)
+        self._cancelled = False
+        self._start = max(to_seconds(goal.request.start), self._now + GAP_SECONDS)
+        if not settings.lockstep:
+            self._start = self.get_clock().now().nanoseconds * 1e-9
+        self._publish()
+        result = await self._over
+        (goal.canceled if goal.is_cancel_requested else goal.abort if result.message else goal.succeed)()
+        return result
+
+    def _on_command(self, message: Float64MultiArray) -> None:
+        if not self._goal:
+            return
+        if len(message.data) != self.settings.course.joints or not math.isfinite(sum(message.data)):
+            self._end(f"a command is not {self.settings.course.joints} finite numbers.")
+            return
+        self._command, self._heard = np.array([message.data]), time.monotonic()
+        if self.settings.lockstep:
+            self._advance()
+
+    def _advance(self) -> None:
+        # In lock-step a run ends only once its last state is answered, so no command is left in flight.
+        if not self._goal:
+            return
+        course, pace = self.settings.course, self.settings.pace
+        if self._cancelled:
+            self._end("cancelled.")
+        elif len(self._poses) > course.steps or course.finished(self._plant.pose)[0]:
+            self._end("")
+        else:
+            if pace and self.settings.lockstep:
+                self._due = max(self._due + course.dt / pace, time.monotonic())
+                time.sleep(max(0.0, self._due - time.monotonic()))
+            self._poses.append(self._plant.step(self._command))
+            self._publish()
+
+    def _publish(self) -> None:
+        self._now = self._start + (len(self._poses) - 1) * self.settings.course.dt
+        self._state.header.stamp = to_stamp(self._now)
+        self._state.position = self._plant.pose[0].tolist()
+        self._states.publish(self._state)
+
+    def _watch(self) -> None:
+        if not self._goal:
+            return
+        self._cancelled = self._goal.is_cancel_requested
+        self._goal.publish_feedback(RunCourse.Feedback(step=len(self._poses) - 1, stamp=to_stamp(self._now)))
+        if time.monotonic() - self._heard > (patience := SILENCE_SECONDS[self.settings.lockstep]):
+            self._end(f"no command came for {patience:g} s. Are the tracker and the policy running?")
+
+    def _end(self, fault: str) -> None:
+        positions = np.ravel(self._poses).tolist()
+        self._goal = None
+        self._over.set_result(
+            RunCourse.Result(message=fault, start=to_stamp(self._start), positions=positions)
+        )
+
+
+def main() -> int:
+    return run_node(PlantNode)

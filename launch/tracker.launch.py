@@ -1,0 +1,13 @@
+"""The tracker for a real arm, with a policy if `policy:=` names one. docs/real-arm.md is the guide."""
+
+from launch import LaunchDescription
+from steadyhand_lab.graph.launching import LaunchOptions, launch_description
+from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
+
+
+class Options(LaunchOptions, RealArmOptions):
+    pass
+
+
+def generate_launch_description() -> LaunchDescription:
+    return launch_description(Options, lambda options: real_arm_graph(options, options.rviz))

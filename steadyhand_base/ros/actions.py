@@ -1,0 +1,78 @@
+"""Serving and awaiting actions on the single-threaded executor."""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from rclpy.action import ActionClient, ActionServer, CancelResponse
+from rclpy.action.server import ServerGoalHandle
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.task import Future
+
+from steadyhand_base.errors import SteadyhandError
+
+PATIENCE_SECONDS = 60.0
+POLL_SECONDS = 0.02
+_STEADY = Clock(clock_type=ClockType.STEADY_TIME)
+
+# Every change of status publishes all the goals that a server still keeps. With rclpy's default of
+# 15 minutes, each goal is slower than the one before.
+RESULT_SECONDS = 5
+
+
+def serve(
+    node: Node, action: Any, name: str, execute: Callable[[ServerGoalHandle], Awaitable[Any]]
+) -> ActionServer:
+    """An action server that accepts every goal and every request to cancel."""
+    return ActionServer(
+        node,
+        action,
+        name,
+        execute,
+        cancel_callback=lambda _goal: CancelResponse.ACCEPT,
+        result_timeout=RESULT_SECONDS,
+    )
+
+
+async def pause(node: Node, seconds: float) -> None:
+    """Let other callbacks run for a while, by the machine's clock."""
+    over = Future()
+    timer = node.create_timer(seconds, lambda: over.done() or over.set_result(None), clock=_STEADY)
+    await over
+    node.destroy_timer(timer)
+
+
+async def until(
+    node: Node, ready: Callable[[], object], what: str, seconds: float = PATIENCE_SECONDS
+) -> None:
+    """Let other callbacks run until `ready()`. `what` names the thing awaited, for the error."""
+    deadline = time.monotonic() + seconds
+    while not ready():
+        if time.monotonic() > deadline:
+            raise SteadyhandError(f"{what} did not appear within {seconds:g} s.")
+        await pause(node, POLL_SECONDS)
+
+
+async def together(node: Node, *works: Awaitable[None]) -> None:
+    """Await coroutines side by side, and raise the first of their failures once all have ended."""
+
+    async def outcome(work: Awaitable[None]) -> Exception | None:
+        try:
+            return await work
+        except Exception as error:
+            return error
+
+    tasks = [node.executor.create_task(outcome, work) for work in works]
+    for error in [await task for task in tasks]:
+        if error:
+            raise error
+
+
+async def achieve(client: ActionClient, goal: Any, on_feedback: Callable[[Any], None] | None = None) -> Any:
+    """Send a goal and await its end. The answer has a `status` and a `result`."""
+    relay = on_feedback and (lambda message: on_feedback(message.feedback))
+    handle = await client.send_goal_async(goal, feedback_callback=relay)
+    if not handle.accepted:
+        raise SteadyhandError(f"{type(goal).__name__.removesuffix('_Goal')} rejected its goal.")
+    return await handle.get_result_async()

@@ -1,0 +1,125 @@
+"""A node's shell: parameters from a settings model, a fast executor, and an orderly end."""
+
+import ctypes
+import gc
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from types import FrameType
+from typing import Any, ClassVar, Generic
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.experimental import EventsExecutor
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+from rclpy.signals import SignalHandlerOptions
+from rclpy.task import Future
+
+from steadyhand_base.discovery import discovery_environment
+from steadyhand_base.errors import InputError, SteadyhandError
+from steadyhand_base.parameters import Chosen, from_parameters, to_parameters
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+SPIN_SECONDS = 0.1  # EventsExecutor sees a signal only between timed spins
+GRACE_SECONDS = 2.0  # from a stop signal to the end, however busy a callback is
+_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
+_PR_SET_PDEATHSIG = 1
+
+
+class ShellNode(Node, Generic[Chosen]):
+    """A node whose parameters are the fields of `model`. Start it with `run_node`."""
+
+    live: ClassVar[frozenset[str]] = frozenset()
+    """The settings that may change while the node runs. `retune` hears of each change."""
+
+    def __init__(self, name: str, model: type[Chosen]) -> None:
+        super().__init__(name)
+        self.spinner = EventsExecutor()
+        self.finished = False
+        self.failure: Exception | None = None
+        overrides = self._parameter_overrides.items()
+        self._given = {key: given.value for key, given in overrides if not key.startswith(_ROS_OWN)}
+        self.settings = from_parameters(model, self._given)
+        values = to_parameters(self.settings.model_dump(mode="json"))
+        for key, value in (dict.fromkeys(self.live) | values).items():
+            field = key.split(".")[0]
+            descriptor = ParameterDescriptor(
+                description=getattr(model.model_fields.get(field), "description", None) or "",
+                read_only=field not in self.live,
+                dynamic_typing=True,  # so that 20 is as good as 20.0; the model checks the type
+            )
+            self.declare_parameter(key, value, descriptor, ignore_override=True)
+        self.add_on_set_parameters_callback(self._on_parameters)
+
+    def retune(self, settings: Chosen) -> None:
+        """Take up changed `live` settings, or raise `InputError` to refuse them."""
+
+    def close(self) -> None:
+        """Last words. Called once, however the node ends, while it can still publish."""
+
+    def finish(self, failure: Exception | None = None) -> None:
+        """End the process after this callback: with status 0, or with `failure` as its message."""
+        self.finished = True
+        self.failure = self.failure or failure
+
+    def start(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Run a coroutine once the node spins. If it raises, the node ends."""
+
+        async def guarded() -> None:
+            try:
+                await work()
+            except Exception as error:
+                self.finish(error)
+
+        self.spinner.create_task(guarded)
+
+    def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        changes = {each.name: each.value for each in parameters if not each.name.startswith(_ROS_OWN)}
+        try:
+            settings = from_parameters(type(self.settings), self._given | changes)
+            self.retune(settings)
+        except InputError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        self._given |= changes
+        self.settings = settings
+        return SetParametersResult(successful=True)
+
+
+def run_node(make: Callable[[], ShellNode[Any]]) -> int:
+    """Spin a node until it finishes, is signalled or loses its parent. Returns the exit status."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+    try:
+        os.environ.update(discovery_environment())
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        _spin(make())
+    except (SteadyhandError, OSError) as error:
+        print("error:", " ".join(str(error).split()), file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    finally:
+        rclpy.try_shutdown()
+    return 0
+
+
+def _spin(node: ShellNode[Any]) -> None:
+    def stop(_number: int, _frame: FrameType | None) -> None:
+        if not node.finished:
+            signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)  # SIGALRM ends the process
+        node.finish()
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, stop)
+    node.spinner.add_node(node)
+    gc.freeze()  # a full collection over everything imported would stall a control tick
+    try:
+        while not node.finished:
+            node.spinner.spin_until_future_complete(Future(), SPIN_SECONDS)
+    finally:
+        node.close()
+        node.spinner.shutdown()
+        node.destroy_node()
+    if node.failure:
+        raise node.failure

@@ -1,0 +1,40 @@
+"""What the arm bench's launch files share."""
+
+from typing import Any
+
+from pydantic import Field, create_model
+
+from steadyhand_base.chunk import Kind
+from steadyhand_lab.experiments.trial import Trial
+from steadyhand_lab.graph.arm import arm_graph, by_namespace
+from steadyhand_lab.graph.arm_view import with_view
+from steadyhand_lab.graph.description import Graph
+from steadyhand_lab.graph.launching import LaunchOptions, launch_description
+
+WATCHED_PACE = 1.0
+_TRIAL_FIELDS: dict[str, Any] = {
+    name: (field.annotation, field)
+    for name, field in Trial.model_fields.items()
+    if name not in ("kind", "runs")
+}
+
+
+class _RunOptions(LaunchOptions):
+    runs: int = Field(5, ge=1, description="how many runs of each kind")
+    lockstep: bool = Field(True, description="step once each command is in; false runs in real time")
+    pace: float | None = Field(
+        None, ge=0, description="simulated seconds a second (default: 1 with rviz; otherwise 0, no limit)"
+    )
+
+
+def arm_launch(name: str, *kinds: Kind) -> Any:
+    """The launch description that runs these kinds of chunk side by side, on the same gusts."""
+
+    def describe(options: Any) -> Graph:
+        given = options.model_dump(include={*_TRIAL_FIELDS, "runs"})
+        trials = by_namespace([Trial.parse(given | {"kind": kind}) for kind in kinds])
+        pace = WATCHED_PACE * options.rviz if options.pace is None else options.pace
+        graph = arm_graph(name, trials, options.lockstep, pace, report=True)
+        return with_view(graph, trials, options.rviz) if options.rviz or options.record else graph
+
+    return launch_description(create_model("ArmOptions", __base__=_RunOptions, **_TRIAL_FIELDS), describe)

@@ -1,0 +1,1 @@
+"""Nodes that run and record experiments."""
