@@ -46,6 +46,11 @@ class Plant:
         start = course.start_pose(course.jitter * chance.start_jitter(seed, runs))
         return cls(settings, course, start, chance.gusts(seed, runs, course.joints))
 
+    def multiply(self, copies: int) -> None:
+        """Before the first step: become `copies` of each arm, on a new first axis, under the same gusts."""
+        self.pose = np.repeat(self.pose[None], copies, axis=0)
+        self._servo = Servo(self._servo.model, self.pose.shape)
+
     def step(self, command: Floats) -> Floats:
         """Send joint velocities [rad/s], and return the pose one step later."""
         pose = self._dt * self._servo.step(command)

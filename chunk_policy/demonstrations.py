@@ -33,6 +33,16 @@ class Demonstrations:
         """Every frame's pose, (frames, joints) [rad]."""
         return np.concatenate([episode.poses[:-1] for episode in self.episodes])
 
+    @cached_property
+    def poses(self) -> Floats:
+        """Every pose, each episode's last among them, (poses, joints) [rad]."""
+        return np.concatenate([episode.poses for episode in self.episodes])
+
+    @cached_property
+    def extremes(self) -> Floats:
+        """Each joint's lowest and highest angle, (2, joints) [rad]."""
+        return np.stack([self.poses.min(axis=0), self.poses.max(axis=0)])
+
     def following(self, frames: Ints, steps: int, kind: Kind) -> Floats:
         """What followed each of `frames`, as a chunk's values (steps, len(frames), joints).
 

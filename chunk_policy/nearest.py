@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-import numpy as np
-
 from chunk_policy.bins import binned
 from chunk_policy.demonstrations import Demonstrations
 from chunk_policy.settings import PolicySettings
@@ -25,13 +23,12 @@ class NearestFrame:
         self._demonstrations = demonstrations
         self._settings = settings
         self._nearest = _search(demonstrations, bulk)
-        self._extremes = _extremes(demonstrations)
 
     def infer(self, observation: Observation) -> Chunk:
         kind = self._settings.kind
         values = self._demonstrations.following(self._nearest(observation.pose), observation.steps, kind)
         if kind == "absolute":
-            values = binned(values, self._settings, self._extremes)
+            values = binned(values, self._settings, self._demonstrations.extremes)
         return Chunk(kind, values, self._demonstrations.period, observation.stamp, observation.pose)
 
     def reset(self) -> None:
@@ -49,9 +46,3 @@ def _search(demonstrations: Demonstrations, bulk: bool) -> Callable[[Floats], In
 
     tree = KDTree(frames)
     return lambda poses: tree.query(poses)[1]
-
-
-@lru_cache(maxsize=8)
-def _extremes(demonstrations: Demonstrations) -> Floats:
-    poses = np.concatenate([episode.poses for episode in demonstrations.episodes])
-    return np.stack([poses.min(axis=0), poses.max(axis=0)])

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -11,13 +11,13 @@ from steadyhand_lab.experiments.measures import OUTCOMES, Outcome, Scores, Trace
 from steadyhand_lab.experiments.trial import Trial
 
 SHOWN_RUNS = 14
+Z95 = 1.959964
 
 
 def wilson(hits: float, runs: int) -> tuple[float, float]:
     """The 95 % Wilson interval of a share."""
-    z = 1.959964
-    middle = (hits + z * z / 2) / (runs + z * z)
-    half = z * math.sqrt(hits * (runs - hits) / runs + z * z / 4) / (runs + z * z)
+    middle = (hits + Z95**2 / 2) / (runs + Z95**2)
+    half = Z95 * math.sqrt(hits * (runs - hits) / runs + Z95**2 / 4) / (runs + Z95**2)
     return (0.0 if hits == 0 else middle - half), (1.0 if hits == runs else middle + half)
 
 
@@ -31,43 +31,82 @@ class ShownRun:
     chunk_starts: list[int]
 
 
+class Sums(NamedTuple):
+    """Totals over runs."""
+
+    success: int
+    collision: int
+    timeout: int
+    drift_squares: float
+    drift_count: int
+    offset_squares: float
+    jerk_squares: float
+    run_drift_squares: float
+    """Of each run's own mean squared drift. This and the rest tell how much runs differ."""
+    run_drift_fourths: float
+    offset_fourths: float
+
+
 @dataclass(frozen=True, eq=False)
 class Result:
     trial: Trial
-    sums: Floats
-    """Runs of each outcome, then the sums behind drift, end offset and jerk."""
+    sums: Sums
     shown: tuple[ShownRun, ...] = ()
 
     @classmethod
     def of(cls, trial: Trial, trace: Trace, shown: int = SHOWN_RUNS) -> Self:
         """Score a trace, and keep its first runs for drawing."""
         scores = score(trial, trace)
-        sums = [
-            *np.bincount(scores.outcome, minlength=len(OUTCOMES)),
-            scores.drift_squares.sum(),
-            scores.drift_count.sum(),
-            np.square(scores.end_offset).sum(),
-            scores.jerk_squares.sum(),
-        ]
-        runs = range(min(shown, len(scores.end)))
-        return cls(trial, np.array(sums), tuple(_shown(trial, trace, scores, run) for run in runs))
+        drift, offset = scores.drift_squares / scores.drift_count, scores.end_offset**2
+        columns = (
+            scores.drift_squares,
+            scores.drift_count,
+            offset,
+            scores.jerk_squares,
+            drift,
+            drift**2,
+            offset**2,
+        )
+        counts = np.bincount(scores.outcome, minlength=len(OUTCOMES))
+        sums = Sums(*counts.tolist(), *np.sum(columns, axis=1).tolist())
+        return cls(
+            trial,
+            sums,
+            tuple(_shown(trial, trace, scores, run) for run in range(len(drift))[: max(shown, 0)]),
+        )
 
     def __add__(self, other: "Result") -> "Result":
-        return Result(self.trial, self.sums + other.sums, (self.shown + other.shown)[:SHOWN_RUNS])
+        sums = Sums(*(mine + theirs for mine, theirs in zip(self.sums, other.sums, strict=True)))
+        return Result(self.trial, sums, (self.shown + other.shown)[:SHOWN_RUNS])
+
+    @property
+    def runs(self) -> int:
+        return self.sums.success + self.sums.collision + self.sums.timeout
 
     def row(self) -> dict[str, Any]:
         """The settings and the figures, as `sweep` and `compare` print them."""
-        *counts, drift_squares, drift_count, offset_squares, jerk_squares = self.sums.tolist()
-        runs = round(sum(counts))
+        sums, runs = self.sums, self.runs
         return {
             **self.trial.described(),
             "runs": runs,
-            **{outcome: count / runs for outcome, count in zip(OUTCOMES, counts, strict=True)},
-            "interval": list(wilson(counts[0], runs)),
-            "drift": math.sqrt(drift_squares / drift_count),
-            "end_offset": math.sqrt(offset_squares / runs),
-            "jerk": math.sqrt(jerk_squares / runs),
+            **{outcome: getattr(sums, outcome) / runs for outcome in OUTCOMES},
+            "interval": list(wilson(sums.success, runs)),
+            "drift": math.sqrt(sums.drift_squares / sums.drift_count),
+            "end_offset": math.sqrt(sums.offset_squares / runs),
+            "jerk": math.sqrt(sums.jerk_squares / runs),
             "unstable": self.trial.unstable,
+        }
+
+    def scatter(self) -> dict[str, float]:
+        """The standard errors of drift and end offset from a single run [m]. Divide by √runs for more."""
+
+        def of_root(squares: float, fourths: float) -> float:
+            mean = squares / self.runs
+            return math.sqrt(max(fourths / self.runs - mean**2, 0) / mean) / 2 if mean else 0.0
+
+        return {
+            "drift": of_root(self.sums.run_drift_squares, self.sums.run_drift_fourths),
+            "end_offset": of_root(self.sums.offset_squares, self.sums.offset_fourths),
         }
 
 

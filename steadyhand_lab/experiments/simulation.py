@@ -49,7 +49,8 @@ def drive(plant: Plant, trials: Sequence[Trial], precision: DTypeLike = np.float
     """
     course = trials[0].course
     poses, targets = np.empty((2, len(trials), course.steps + 1, *plant.pose.shape), precision)
-    poses[:, 0] = plant.pose = np.repeat(plant.pose[None], len(trials), axis=0)
+    plant.multiply(len(trials))
+    poses[:, 0] = plant.pose
     pilots = [_Pilot(trial, meant) for trial, meant in zip(trials, targets, strict=True)]
     going = list(enumerate(pilots))
     commands = np.zeros_like(plant.pose)

@@ -1,0 +1,1 @@
+"""The published experiments of the arm bench, run again."""
