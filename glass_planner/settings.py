@@ -45,7 +45,8 @@ def planner_factory(planner: PlannerSettings) -> Callable[[CellFacts], Planner]:
 
         return functools.partial(ReferencePlanner, ReferenceModel.load(weights), seed=SEARCH_SEED)
     from glass_planner.default.model import PushModel
-    from glass_planner.default.planner import DefaultPlanner, Manner
+    from glass_planner.default.manner import Manner
+    from glass_planner.default.planner import DefaultPlanner
 
     manner = Manner(looks=planner.looks, depth=planner.depth)
     return functools.partial(DefaultPlanner, PushModel.load(weights), seed=SEARCH_SEED, manner=manner)

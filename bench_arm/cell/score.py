@@ -1,14 +1,28 @@
 """How each glass and table ended, and the scorecard over tables."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
+
+import numpy as np
 
 from steadyhand_base.arrays import Bools, Floats
 from steadyhand_base.cell import CellFacts
 
 Fate = Literal["racked", "refused", "picked_without_room", "toppled", "out_of_zone", "left_with_no_reason"]
 Outcome = Literal["done", "incomplete", "wrong"]
+STANDING = math.radians(20)
+
+
+def axes(poses: Floats) -> Floats:
+    """[glasses, 3]: unit vectors from base to rim, for poses [glasses, 7] whose quaternions have w first."""
+    w, x, y, z = poses[:, 3:].T
+    return np.stack([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)], axis=-1)
+
+
+def standing(poses: Floats) -> Bools:
+    return axes(poses)[:, 2] > math.cos(STANDING)
 
 
 def harm(glass: int, xy: Floats, standing: Bools, facts: CellFacts) -> Fate | None:

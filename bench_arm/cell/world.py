@@ -5,24 +5,25 @@ Glasses at rest sleep, and while all of them do, the jaw jumps to where it could
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import mujoco
 import numpy as np
 
+from bench_arm.cell import score
 from bench_arm.cell.scene import PARKED, TIMESTEP, build_model
 from bench_arm.cell.shapes import Glass
 from steadyhand_base.arrays import Bools, Floats
 from steadyhand_base.cell import CellFacts
 
-STANDING = math.radians(20)
 SETTLING_TIME = 2.5
 REST_SPEED = 1e-4
 NEAR = 2e-5
 """The jaw stops jumping this far from a glass [m]."""
 LOOK_AHEAD = 600
-BLOCK = 20
+BLOCK = 0.04
+"""Seconds of physics between checks for rest."""
 RACK_X = -10.0
 
 
@@ -46,6 +47,9 @@ class World:
         self.facts = facts
         self.timestep = timestep
         self.heading = 0.0
+        self.observer: Callable[[Floats], None] | None = None
+        """Sees the glasses' poses, as one flat array that it must not keep, after every `BLOCK`."""
+        self._block = round(BLOCK / timestep)
         self._model = build_model(glasses, facts, friction)
         self._model.opt.timestep = timestep
         self._model.opt.sleep_tolerance = rest_speed
@@ -62,14 +66,8 @@ class World:
         return self._data.qpos.reshape(-1, 7).copy()
 
     @property
-    def axes(self) -> Floats:
-        """[glasses, 3]: unit vectors from base to rim."""
-        w, x, y, z = self.poses[:, 3:].T
-        return np.stack([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)], axis=-1)
-
-    @property
     def standing(self) -> Bools:
-        return self.axes[:, 2] > math.cos(STANDING)
+        return score.standing(self.poses)
 
     @property
     def tip(self) -> Floats:
@@ -97,12 +95,14 @@ class World:
                 done += free
                 if free == LOOK_AHEAD:
                     continue
-            for tip[0], tip[1], tip[2] in path[done : done + BLOCK].tolist():
+            for tip[0], tip[1], tip[2] in path[done : done + self._block].tolist():
                 mujoco.mj_step(model, data)
                 done += 1
                 peak = max(peak, math.hypot(*force))
                 if peak > limit:
                     return Moved(done, True, peak)
+            if self.observer is not None:
+                self.observer(data.qpos)
         data.mocap_pos[0] = path[-1]
         return Moved(done, False, peak)
 
@@ -115,8 +115,10 @@ class World:
     def settle(self) -> None:
         """Park the jaw, and wait until all is at rest or the time is up."""
         self._data.mocap_pos[0] = PARKED
-        for _ in range(round(SETTLING_TIME / self.timestep / BLOCK)):
-            mujoco.mj_step(self._model, self._data, BLOCK)
+        for _ in range(round(SETTLING_TIME / BLOCK)):
+            mujoco.mj_step(self._model, self._data, self._block)
+            if self.observer is not None:
+                self.observer(self._data.qpos)
             if (self._data.tree_asleep >= 0).all():
                 return
 

@@ -1,17 +1,13 @@
 """`clear`: push crowded glasses apart and rack them."""
 
-import json
 from typing import Any, Literal
 
 from pydantic import Field
 from rich.table import Table as Grid
 
-from steadyhand_base.storage import write_text
 from steadyhand_lab.cli.output import CommonOptions, new_run_folder, progress, show
 from steadyhand_lab.experiments.clearing import ClearSettings, clear_tables, summary
 from steadyhand_lab.table_files import TableSource
-
-FORMAT = "steadyhand.clearing/1"
 
 
 class Options(CommonOptions, ClearSettings, TableSource):
@@ -20,11 +16,22 @@ class Options(CommonOptions, ClearSettings, TableSource):
 
 def run(options: Options) -> None:
     sources = options.read()
-    tables = list(progress(clear_tables(options, sources, options.workers), "Clearing", len(sources)))
-    result = summary(tables)
-    path = new_run_folder(options.out, "clear") / "results.json"
-    write_text(path, json.dumps({"format": FORMAT, "settings": options.model_dump(mode="json"), **result}))
-    show(options, result, scorecard_grid(result), f"Results: {path}")
+    if options.engine == "ros":
+        from steadyhand_lab.graph.glasses import run_glasses
+        from steadyhand_lab.graph.supervisor import require_ros
+
+        require_ros()
+        folder = new_run_folder(options.out, "clear")
+        tables = run_glasses(options, options, folder)
+    else:
+        folder = new_run_folder(options.out, "clear")
+        tables = list(progress(clear_tables(options, sources, options.workers), "Clearing", len(sources)))
+
+    from steadyhand_lab.reports.clearing import write_results
+
+    settings = options.model_dump(mode="json", exclude=set(CommonOptions.model_fields))
+    report, result = write_results(folder, settings, tables), summary(tables)
+    show(options, result, scorecard_grid(result), f"Report: {report}")
 
 
 def scorecard_grid(result: dict[str, Any]) -> Grid:

@@ -5,9 +5,10 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+import numpy as np
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from bench_arm.cell.conditions import Conditions
 from bench_arm.cell.score import Fate, outcome, scorecard
@@ -20,8 +21,13 @@ from steadyhand_lab.experiments.jaws import JawSettings, carried_jaw
 from steadyhand_lab.table_files import as_table
 from steadyhand_lab.workers import spread
 
+SHOWCASE = 8
+"""The table that the demonstration and the launch file clear."""
 TABLES_A_WORKER = 8
 """Fewer than this don't repay starting a process."""
+Poses = Annotated[
+    Floats, PlainValidator(lambda rows: np.reshape(rows, (-1, 7))), PlainSerializer(lambda poses: poses.tolist())
+]
 
 
 class ClearSettings(JawSettings, Conditions, PlannerSettings):
@@ -35,7 +41,7 @@ class Cleared:
     table: Table
     clearing: Clearing
     fates: Sequence[Fate]
-    history: Sequence[Floats]
+    history: Sequence[Poses]
     """True poses [glasses, 7] at the start, then after each of the clearing's actions."""
 
     @property

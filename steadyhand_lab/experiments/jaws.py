@@ -34,11 +34,11 @@ class LocalDriver:
     """The objects that the policy and tracker nodes wrap, in this process."""
 
     def __init__(self, settings: JawSettings, kind: Kind) -> None:
-        self._settings, self._kind = settings, kind
+        self._settings, self._policy = settings, StrokePolicy(kind)
 
     def begin(self, path: Floats) -> None:
         settings = self._settings
-        self._policy = StrokePolicy(self._kind, path, ARM.dt)
+        self._policy.play(path, ARM.dt)
         self._tracker = Tracker(settings, settings.law(settings.servo(ARM)))
 
     def command(self, pose: Floats) -> Floats:

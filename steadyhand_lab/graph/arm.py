@@ -48,11 +48,11 @@ def arm_graph(
     processes = [Process("course_node", leading, leads=True)]
     for space, trial in trials.items():
         shared = {"course": trial.course, "lockstep": lockstep}
-        plant = _part(trial, PlantSettings) | shared | {"seed": trial.seed, "pace": pace}
-        policy = _part(trial, PolicySettings) | shared | {"posts": trial.posts(trial.course).tolist()}
+        plant = part(trial, PlantSettings) | shared | {"seed": trial.seed, "pace": pace}
+        policy = part(trial, PolicySettings) | shared | {"posts": trial.posts(trial.course).tolist()}
         processes += [
             Process("plant_node", plant, space),
-            Process("tracker_node", _tracker(trial, lockstep), space),
+            Process("tracker_node", tracker_settings(trial, lockstep), space),
             Process("policy_node", policy, space),
         ]
     topics = [f"/{space}/{topic}" for space in trials for topic in TOPICS] + ["/clock"] * lockstep
@@ -87,17 +87,17 @@ def load_traces(folder: Path) -> list[list[Trace]]:
     ]
 
 
-def _part(trial: Trial, model: type[Settings]) -> dict[str, Any]:
-    return trial.model_dump(mode="json", include=set(model.model_fields))
+def part(settings: Settings, model: type[Settings]) -> dict[str, Any]:
+    return settings.model_dump(mode="json", include=set(model.model_fields))
 
 
-def _tracker(trial: Trial, lockstep: bool) -> TrackerSettings:
+def tracker_settings(trial: Trial, lockstep: bool) -> TrackerSettings:
     course = trial.course
     believed = trial.law(trial.servo(course)).model
     joints = joint_names(course.joints)
     stops = zip(joints, course.joint_limits or (), strict=False)
     return TrackerSettings.parse(
-        _part(trial, Timing)
+        part(trial, Timing)
         | trial.model_dump(include={"tracker", "stiffness", "smoothing"})
         | {"delay": believed.delay * course.dt, "lag": believed.lag, "gain": believed.gain}
         | {"joints": joints, "rate": course.rate, "chunk_rate": course.rate, "lockstep": lockstep}

@@ -7,7 +7,7 @@ from pydantic import Field, create_model
 from steadyhand_base.chunk import Kind
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.arm import arm_graph, by_namespace
-from steadyhand_lab.graph.arm_view import with_view
+from steadyhand_lab.graph.watching import with_view
 from steadyhand_lab.graph.description import Graph
 from steadyhand_lab.graph.launching import LaunchOptions, launch_description
 

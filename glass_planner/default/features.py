@@ -1,0 +1,76 @@
+"""What the default model is asked and what it answers, for one glass in the frame of the jaw.
+
+The jaw is rigid and follows its line whatever it meets. So glasses that don't touch each other
+move independently, and one model of one glass serves any table.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from glass_planner.geometry import direction
+from steadyhand_base.arrays import Floats, Ints
+from steadyhand_base.cell import KINDS
+
+BEARINGS = direction(np.linspace(0, 2 * np.pi, 16, endpoint=False)).astype(np.float32)
+"""[16, 2]: the directions in which a glass's sway is measured."""
+MIRRORED_BEARINGS = -np.arange(len(BEARINGS)) % len(BEARINGS)
+
+TRAVELS = (0.002, 0.1)
+FRICTION_PRIOR = (0.35, 0.07)
+"""Mean and standard deviation. The training tables are drawn from it, within `FRICTIONS`."""
+FRICTIONS = (0.2, 0.52)
+MOST_STRAY = 0.0045
+
+INPUTS = 19
+OFFSET, OFFSET_DOUBT = 0, 1
+"""Columns of the inputs that a rollout changes."""
+UNIT = 0.01
+"""Metres in one unit of an output."""
+TOPPLE, LEAN, FORCE, FORCE_SPREAD = range(4)
+MOVE, MOVE_SPREAD, SWAY = slice(4, 6), slice(6, 8), slice(8, 8 + len(BEARINGS))
+OUTPUTS = SWAY.stop
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What is believed of some glasses and their table, each with its standard deviation. SI, a row a glass."""
+
+    kind: Ints
+    height: Floats
+    widest: Floats
+    foot: Floats
+    size_doubt: Floats
+    waist: Floats
+    """Radius at the height of the fingertips, which the camera doesn't give."""
+    waist_doubt: Floats
+    friction: Floats
+    friction_doubt: Floats
+    stray: Floats
+
+    def __getitem__(self, rows: Ints) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def inputs(traits: Traits, offset: Floats, offset_doubt: Floats, travel: Floats) -> Floats:
+    """[rows, INPUTS]. The glass is `offset` to the left of the jaw's axis, which goes `travel` past the touch."""
+    columns = (
+        offset,
+        offset_doubt,
+        travel,
+        np.sqrt(travel),
+        *(traits.kind == kind for kind in range(len(KINDS))),
+        traits.height,
+        traits.widest,
+        traits.foot,
+        traits.foot / traits.widest,
+        np.log(traits.foot / traits.friction),
+        traits.size_doubt,
+        traits.waist,
+        traits.waist_doubt,
+        traits.friction,
+        traits.friction_doubt,
+        traits.stray,
+    )
+    return np.stack(columns, axis=-1, dtype=np.float32)

@@ -1,0 +1,69 @@
+"""The table after a push: geometry says which glasses the jaw meets, and the model what each does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from glass_planner.default.belief import Picture
+from glass_planner.default.contact import Candidates, find_contacts
+from glass_planner.default.features import BEARINGS
+from glass_planner.default.model import PushModel
+from glass_planner.geometry import direction, to_table
+from glass_planner.vetoes import Sieve
+from steadyhand_base.arrays import Bools, Floats
+from steadyhand_base.cell import CellFacts
+
+EDGE = 0.001
+EDGE_SPREADS = 4.0
+"""A moved glass lands at least this many of its spreads inside the zone."""
+OPPOSITE = np.roll(np.arange(len(BEARINGS)), len(BEARINGS) // 2)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The pushes that passed every veto."""
+
+    pushes: Candidates
+    start: Floats
+    reach: Floats
+    moved: Bools
+    """[pushes, glasses]"""
+    topple: Floats
+    xy: Floats
+    """[pushes, glasses, 2], afterwards"""
+    spread: Floats
+    """[pushes, glasses]: the mean absolute error of a coordinate of `xy`. 0 for a glass that stays."""
+
+
+def forecast(
+    pushes: Candidates, picture: Picture, model: PushModel, facts: CellFacts, topple_limit: float, sieve: Sieve
+) -> Forecast:
+    contacts = find_contacts(pushes, picture, facts, sieve)
+    pushes, frame, moved = contacts.pushes, contacts.frame, np.isfinite(contacts.travel)
+    push, glass = np.nonzero(moved)
+    said = model.predict(picture.traits[glass], frame[moved][:, 1], pushes.xy_doubt[moved], contacts.travel[moved])
+    topple = np.bincount(push, said.topple, len(moved))
+
+    xy, spread = pushes.xy.copy(), np.zeros(moved.shape)
+    xy[moved] += to_table(said.move, direction(pushes.actions[push, 0]))
+    spread[moved] = said.move_spread.mean(axis=1)
+    leaving = facts.inside_zone(xy) < EDGE + EDGE_SPREADS * spread + 2 * pushes.xy_doubt
+
+    # Two glasses stay apart if, in some direction, the gap between them is more than both sway.
+    sway = np.zeros((*moved.shape, len(BEARINGS)), dtype=np.float32)
+    sway[moved] = said.sway
+    apart = (frame[push] - frame[moved][:, None]).astype(np.float32) @ BEARINGS.T
+    gap = (apart - said.sway[:, None] - sway[push][..., OPPOSITE]).max(axis=-1)
+    gap -= (picture.traits.widest + picture.traits.widest[glass, None]) / 2
+    gap[np.arange(len(glass)), glass] = np.inf
+    knocks = np.bincount(push, gap.min(axis=1) < 0, len(moved))
+
+    kept = sieve.keep(
+        {
+            "might topple a glass": topple <= topple_limit,
+            "might knock a neighbour": knocks == 0,
+            "might leave the zone": ~(leaving & moved).any(axis=1),
+        }
+    )
+    rest = (contacts.start, contacts.reach, moved, topple, xy, spread)
+    return Forecast(pushes[kept], *(each[kept] for each in rest))

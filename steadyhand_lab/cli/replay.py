@@ -1,0 +1,44 @@
+"""`replay`: score a recorded run again from its messages, and draw it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from steadyhand_lab.cli.flags import POSITIONAL
+from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
+
+
+class Options(CommonOptions):
+    bag: Annotated[Path, POSITIONAL] = Field(description="a run's folder, a rosbag2 folder, or an .mcap or .db3")
+    animate: bool = Field(True, description="draw the first runs, or the first table, as a GIF")
+
+
+def run(options: Options) -> None:
+    from steadyhand_lab.cli.bench import cells_table
+    from steadyhand_lab.cli.clear import scorecard_grid
+    from steadyhand_lab.experiments import replaying
+    from steadyhand_lab.experiments.clearing import summary
+    from steadyhand_lab.reports.clearing import write_results
+    from steadyhand_lab.reports.comparison import comparison_sections
+    from steadyhand_lab.reports.page import write_page
+    from steadyhand_lab.views.animation import clearing_frames, course_frames, write_gif
+
+    bag, settings = replaying.open_run(options.bag)
+    if replaying.is_cell(bag):
+        cell = replaying.replay_cell(bag)
+        folder, result = new_run_folder(options.out, "replay"), summary(cell.tables)
+        report = write_results(folder, settings, cell.tables)
+        grid, frames = scorecard_grid(result), clearing_frames(cell.states, cell.decisions)
+    else:
+        arms = replaying.replay_arms(bag, settings)
+        folder, results = new_run_folder(options.out, "replay"), list(arms.results.values())
+        result = {"cells": [each.row() for each in results]}
+        report = write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
+        grid, frames = cells_table(result["cells"]), course_frames(arms.results, arms.runs)
+    files = {"report": str(report)}
+    if options.animate:
+        files["animation"] = str(write_gif(folder / "animation.gif", frames))
+    lines = ["The bag was cut short, and is scored up to the cut."] * bag.cut_short
+    lines += [f"{name.capitalize()}: {path}" for name, path in files.items()]
+    show(options, result | files | {"cut_short": bag.cut_short}, grid, *lines)

@@ -1,0 +1,1 @@
+"""A local page with the arm bench's knobs."""

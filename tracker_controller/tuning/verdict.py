@@ -1,0 +1,113 @@
+"""What a fit has shown, with its uncertainty, and what the log can't tell."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from steadyhand_base.arrays import Floats
+from tracker_controller.tuning.record import CommandKind
+from tracker_controller.tuning.search import LONGEST_LAG, Problem, Solution
+from tracker_controller.tuning.windows import Windows
+
+NOT_ENOUGH_MOTION = "Not enough motion"
+PLAUSIBLE_GAINS = (0.2, 5.0)
+RICHER = "Record steps, or a sweep up to a few hertz."
+
+
+class Estimate(NamedTuple):
+    value: float
+    error: float
+    """Half the width of the 95 % interval."""
+
+
+class Evidence(NamedTuple):
+    """What a fit was made on, and where the model goes from the commands alone."""
+
+    windows: Windows
+    path: Floats
+
+
+@dataclass(frozen=True)
+class JointFit:
+    """What the log can't tell is None, and `notes` says why. Times are in seconds."""
+
+    name: str
+    kind: CommandKind
+    notes: tuple[str, ...] = ()
+    delay: Estimate | None = None
+    lag: Estimate | None = None
+    gain: Estimate | None = None
+    period: float = math.nan
+    """The usual time between samples."""
+    speed: float = 0.0
+    """Root mean square, in the joint's own unit per second."""
+    gust: float = 0.0
+    """How fast the joint strays from the model, in its own unit per √s."""
+    explained: float = 0.0
+    """The share of the motion that the model accounts for."""
+    evidence: Evidence | None = field(default=None, repr=False, compare=False)
+
+    def noting(self, note: str) -> "JointFit":
+        return replace(self, notes=(*self.notes, note))
+
+
+def judge(untold: JointFit, windows: Windows, solution: Solution, explained: float) -> JointFit:
+    guess, period = solution.guess, windows.period
+    delay_error, lag_error, gain_error = _errors(solution)
+    path = Problem(windows).path(guess)
+    fit = replace(untold, explained=max(explained, 0.0), evidence=Evidence(windows, path))
+    if explained < 0.25:
+        return fit.noting(
+            f"{NOT_ENOUGH_MOTION} that follows the commands: they explain {max(explained, 0):.0%} of it. "
+            "Move the joint further, and check that these are its commands."
+        )
+    if guess.delay > 0.98 * windows.longest_delay or guess.lag > 0.98 * LONGEST_LAG:
+        return fit.noting(
+            f"The log can't tell: no delay under {windows.longest_delay:.2g} s and lag under "
+            f"{LONGEST_LAG:g} s fits. Check the clocks, and whether the commands are {untold.kind} commands."
+        )
+
+    speed = math.sqrt(np.mean(np.diff(path)[windows.real] ** 2)) / period
+    fit = replace(fit, period=period, speed=speed, gust=_gust(windows, path))
+    if gain_error < 0.15 * abs(guess.gain):
+        fit = replace(fit, gain=Estimate(guess.gain, gain_error))
+    if max(delay_error, lag_error) < max(2 * period, 0.04, (guess.delay + guess.lag) / 4):
+        # Samples can't show when, between two of them, a command changed or a servo acted.
+        delay, lag = math.hypot(delay_error, period), math.hypot(lag_error, period)
+        fit = replace(fit, delay=Estimate(guess.delay, delay), lag=Estimate(guess.lag, lag))
+
+    if missing := [name for name in ("delay", "lag", "gain") if getattr(fit, name) is None]:
+        fit = fit.noting(f"The log can't tell {' or '.join(missing)}: the motion is too plain. {RICHER}")
+    elif delay_error > period or lag_error > max(period, guess.lag / 5) or gain_error > abs(guess.gain) / 20:
+        fit = fit.noting(f"The log tells these only roughly: see the intervals. {RICHER}")
+    if fit.gain and not PLAUSIBLE_GAINS[0] < guess.gain < PLAUSIBLE_GAINS[1]:
+        fit = fit.noting(f"A gain of {guess.gain:.3g} points to commands with another sign, unit or meaning.")
+    if guess.limit is not None:
+        fit = fit.noting(f"Commands beyond ±{guess.limit:.3g} are clipped.")
+    if explained < 0.9:
+        fit = fit.noting(f"The commands explain only {explained:.0%} of the motion: see the plot.")
+    return fit
+
+
+def _errors(solution: Solution) -> list[float]:
+    """Half-widths for delay, lag and gain.
+
+    To first order a short lag is a delay, and only its square sets it apart. So the interval is
+    made on the square, and the share of the other errors that follows from the lag is scaled with it.
+    """
+    spread, lag = 1.96**2 * solution.covariance, solution.sloped_lag
+    straight = math.sqrt(spread[1, 1])
+    lowest, highest = (math.sqrt(max(lag**2 + sign * 2 * lag * straight, 0.0)) for sign in (-1, 1))
+    scale = max(highest - lag, lag - lowest) / straight
+    return [math.sqrt(abs(part)) for part in np.diag(spread) - (1 - scale**2) * spread[1] ** 2 / spread[1, 1]]
+
+
+def _gust(windows: Windows, path: Floats) -> float:
+    """From how much more the misfit changes in half a second than in one sample, which is encoder noise."""
+    misfit = windows.position - path
+    apart = int(np.clip(0.5 / windows.period, 2, misfit.shape[1] // 2))
+    far = (misfit[:, apart:] - misfit[:, :-apart])[windows.real[:, apart - 1 :]]
+    near = np.diff(misfit)[windows.real]
+    return math.sqrt(max(float(np.mean(far**2) - np.mean(near**2)), 0.0) / ((apart - 1) * windows.period))
