@@ -62,14 +62,19 @@ class Ensemble(nn.Module):
         batch: int,
         rate: float,
         progress: Progress,
+        steepest: float = math.inf,
     ) -> None:
-        """AdamW with a cosine schedule. `loss` gets each copy's row numbers [copies, batch]."""
+        """AdamW with a cosine schedule. `loss` gets each copy's row numbers [copies, batch].
+
+        A gradient whose norm is above `steepest` is scaled down to it.
+        """
         optimiser = torch.optim.AdamW(self.parameters(), lr=rate, fused=True)
         schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, epochs * math.ceil(rows / batch))
         for _ in progress(range(epochs)):
             for chosen in torch.stack([torch.randperm(rows) for _ in range(self.copies)]).split(batch, dim=1):
                 optimiser.zero_grad()
                 (loss(chosen) * self.copies).backward()
+                nn.utils.clip_grad_norm_(self.parameters(), steepest, foreach=True)
                 optimiser.step()
                 schedule.step()
 

@@ -24,6 +24,7 @@ SWAY_QUANTILE = 0.95
 ROLLOUT_SHARE = 0.4
 PUSHES = 3
 LEAST_SPREAD = 0.02
+MOST_DOUBT = 0.01
 BATCH = 192
 
 
@@ -78,10 +79,10 @@ def fit_default(
             total = total + _loss(said, real, miss, error + miss, stood)
             error = (error + miss.detach()) * stood * carried
             spread = said[..., f.MOVE_SPREAD].detach().exp().mean(-1) * f.UNIT
-            doubt = torch.hypot(doubt, spread) * (stood * carried)[..., 0]
+            doubt = torch.hypot(doubt, spread).clamp(max=MOST_DOUBT) * (stood * carried)[..., 0]
         return total / PUSHES
 
-    networks.fit(loss, len(lessons.real), epochs, BATCH, rate=4e-3, progress=each_epoch)
+    networks.fit(loss, len(lessons.real), epochs, BATCH, rate=4e-3, progress=each_epoch, steepest=2.0)
     return networks
 
 
@@ -115,7 +116,7 @@ def _loss(said: Tensor, real: Tensor, miss: Tensor, drift: Tensor, stood: Tensor
 
 
 def _laplace(miss: Tensor, log_spread: Tensor) -> Tensor:
-    return (miss.abs() + LEAST_SPREAD) * torch.exp(-log_spread) + log_spread
+    return (miss.abs() + LEAST_SPREAD) * torch.exp(-log_spread.clamp(min=-6)) + log_spread
 
 
 def _mirror() -> Tensor:
