@@ -11,7 +11,7 @@ from bench_arm.cell.tables import Table
 from bench_arm.cell.world import World
 from steadyhand_base.arrays import Floats
 from steadyhand_base.cell import BENCHMARK, CellFacts
-from steadyhand_base.errors import InputError
+from steadyhand_base.errors import InputError, SteadyhandError
 from steadyhand_base.pushing import Budget, Felt, Jaw, Look, Push
 
 
@@ -60,9 +60,13 @@ class SimulatedCell:
             near, far = self.facts.reach
             raise InputError(f"the push starts out of the arm's reach, which is {near} to {far} m.")
         self.budget.spend_push(push.glass)
-        felt = make_push(self.world, self.jaw, push, watch)
-        self.history.append(self.world.poses)
-        return felt
+        try:
+            return make_push(self.world, self.jaw, push, watch)
+        except SteadyhandError:  # The arm's tracker or policy failed, so the jaw is still down.
+            self.world.settle()
+            raise
+        finally:
+            self.history.append(self.world.poses)
 
     def take(self, glass: int) -> None:
         self._require(glass)

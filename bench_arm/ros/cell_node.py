@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
 from rclpy.action.server import ServerGoalHandle
@@ -19,12 +19,13 @@ from bench_arm.ros.cell_driver import GraphDriver
 from bench_arm.ros.cell_truth import Truth
 from steadyhand_base.errors import InputError, SteadyhandError
 from steadyhand_base.push_fields import as_push, felt_fields
-from steadyhand_base.ros.actions import pause, serve
+from steadyhand_base.ros.actions import serve
 from steadyhand_base.ros.shell import ShellNode, run_node
-from steadyhand_base.ros.worker import Worker
+from steadyhand_base.ros.worker import POLL_SECONDS, Worker
 
 LINGER_SECONDS = 1.5
 """In a paced run, the simulated time for which a new table or a take stays in view."""
+LONGEST_LINGER = 3.0
 
 
 class CellNode(ShellNode[CellNodeSettings]):
@@ -46,10 +47,10 @@ class CellNode(ShellNode[CellNodeSettings]):
     def close(self) -> None:
         self._worker.close()
 
-    def _offer(self, service: Any, name: str, answer: Callable[[Any], Awaitable[dict[str, Any]]]) -> None:
-        async def respond(request: Any, _response: Any) -> Any:
+    def _offer(self, service: Any, name: str, answer: Callable[[Any], dict[str, Any]]) -> None:
+        def respond(request: Any, _response: Any) -> Any:
             try:
-                return service.Response(**await answer(request))
+                return service.Response(**answer(request))
             except SteadyhandError as error:
                 return service.Response(error=str(error))
 
@@ -72,26 +73,30 @@ class CellNode(ShellNode[CellNodeSettings]):
         self._cell = SimulatedCell(table, settings.seed, settings, jaw)
         self._truth.laid(self._cell)
 
-    async def _linger(self) -> None:
+    def _linger(self) -> None:
         if self.settings.pace:
-            await pause(self, LINGER_SECONDS / self.settings.pace)
+            self._wait_until(time.monotonic() + min(LINGER_SECONDS / self.settings.pace, LONGEST_LINGER))
 
-    async def _on_lay(self, request: LayTable.Request) -> dict[str, Any]:
+    def _wait_until(self, due: float) -> None:
+        while not self.finished and (left := due - time.monotonic()) > 0:
+            time.sleep(min(left, POLL_SECONDS))
+
+    def _on_lay(self, request: LayTable.Request) -> dict[str, Any]:
         self._require_rest()
         try:
             given = json.loads(request.table)
         except (ValueError, RecursionError):
             raise InputError("table is neither a number nor JSON.") from None
         self._lay(numbered_table(given) if type(given) is int and given >= 0 else Table.parse(given, "table"))
-        await self._linger()
+        self._linger()
         return {"round": self._truth.round}
 
-    async def _on_describe(self, _request: Describe.Request) -> dict[str, Any]:
+    def _on_describe(self, _request: Describe.Request) -> dict[str, Any]:
         cell = self._idle_cell()
         pushed = list(cell.budget.pushes.elements())
         return {"facts": cell.facts.model_dump_json(), "looks": cell.budget.looks, "pushed": pushed}
 
-    async def _on_look(self, _request: Look.Request) -> dict[str, Any]:
+    def _on_look(self, _request: Look.Request) -> dict[str, Any]:
         look = self._idle_cell().look()
         columns = {"id": look.ids, "x": look.xy[:, 0], "y": look.xy[:, 1]}
         columns |= {name: getattr(look, name) for name in ("standing", "height", "widest", "foot")}
@@ -101,11 +106,11 @@ class CellNode(ShellNode[CellNodeSettings]):
         ]
         return {"kind": look.kind, "glasses": glasses, "stray": look.stray}
 
-    async def _on_take(self, request: Take.Request) -> dict[str, Any]:
+    def _on_take(self, request: Take.Request) -> dict[str, Any]:
         cell = self._idle_cell()
         cell.take(request.glass)
         self._truth.settled(cell, CellState.TAKEN, glass=request.glass)
-        await self._linger()
+        self._linger()
         return {}
 
     async def _on_push(self, goal: ServerGoalHandle) -> Push.Result:
@@ -130,7 +135,7 @@ class CellNode(ShellNode[CellNodeSettings]):
                 goal.publish_feedback(Push.Feedback(phase=phase))
             if pace := self.settings.pace:
                 due = max(due + WATCH_PERIOD / pace, time.monotonic())
-                time.sleep(max(0.0, due - time.monotonic()))
+                self._wait_until(due)
             return not goal.is_cancel_requested
 
         states = len(cell.history)

@@ -1,4 +1,4 @@
-"""The `Cell` protocol over ROS: any node that keeps the contract in docs/real-cell.md."""
+"""The `Cell` protocol over ROS: any node that keeps the contract in docs/glasses-on-ros.md."""
 
 import json
 import time
@@ -77,11 +77,18 @@ class RemoteCell:
                 stopping = True
                 self._worker.wait(handle.cancel_goal_async, self._check_there)
 
-        answer = self._worker.wait(handle.get_result_async, relay_cancel)
+        try:
+            answer = self._worker.wait(handle.get_result_async, relay_cancel)
+        except SteadyhandError:  # This node is ending. A real jaw must not go on without it.
+            handle.cancel_goal_async()
+            raise
         if answer.status != GoalStatus.STATUS_SUCCEEDED:
             self._check_cancel()
             raise SteadyhandError(f"the cell gave up a push: {answer.result.error or 'it was cancelled.'}")
-        return as_felt(answer.result.felt)
+        felt = answer.result.felt
+        if not np.isfinite([felt.touch_distance if felt.touched else 0, felt.peak_force, felt.pushed]).all():
+            raise SteadyhandError("what the cell felt in a push holds a NaN or an infinity.")
+        return as_felt(felt)
 
     def _call(self, name: str, request: Any) -> Any:
         self._check_cancel()

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from rclpy.clock import Clock, ClockType
 from rclpy.task import Future
 
 from steadyhand_base.errors import SteadyhandError
@@ -13,6 +14,7 @@ from steadyhand_base.ros.shell import ShellNode
 
 POLL_SECONDS = 0.05
 CLOSE_SECONDS = 1.0
+_WAKE_SECONDS = 1e-5
 
 Result = TypeVar("Result")
 
@@ -25,7 +27,9 @@ class Worker:
         self._node = node
         self._thread: threading.Thread | None = None
         self._errands: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._wake = node.create_guard_condition(self._run_errands)
+        # EventsExecutor has no guard conditions, but a timer can be restarted from any thread.
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self._wake = node.create_timer(_WAKE_SECONDS, self._run_errands, clock=steady)
 
     async def run(self, job: Callable[[], Result]) -> Result:
         """On the executor: what `job` returns or raises."""
@@ -74,8 +78,9 @@ class Worker:
     def _send(self, errand: Callable[[], object]) -> None:
         if not self._node.finished:
             self._errands.put(errand)
-            self._wake.trigger()
+            self._wake.reset()
 
     def _run_errands(self) -> None:
+        self._wake.cancel()
         while not self._errands.empty():
             self._errands.get()()

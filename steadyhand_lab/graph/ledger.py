@@ -53,7 +53,8 @@ class Round:
 
     @property
     def is_whole(self) -> bool:
-        return self.end is not None and len(self.events) > len(self.actions)
+        finished = sum(not isinstance(action, Choice) or action.felt is not None for action in self.actions)
+        return self.end is not None and len(self.events) > finished
 
     def cleared(self) -> Cleared:
         """The score as far as both kinds of message go. Fates come from the true poses alone."""

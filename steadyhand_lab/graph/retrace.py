@@ -21,13 +21,13 @@ def retrace(trial: Trial, start: float, poses: Floats, chunks: Iterable[Any]) ->
     tracker, dt = trial.new_tracker(), trial.course.dt
     by_tick = {}
     for message in chunks:
-        stamp = message.header.stamp.sec + message.header.stamp.nanosec * 1e-9 - start
+        stamp = seconds(message.header.stamp) - start
         by_tick[round(stamp / dt) - tracker.law.lead] = stamp, message
     targets, began, whole = [], [], True
     for tick, pose in enumerate(poses[:-1, None]):
         asked = tracker.request(pose)
         if tick in by_tick:
-            tracker.accept(_chunk(*by_tick[tick], dt), after=trial.latency)
+            tracker.accept(as_chunk(*by_tick[tick], dt), after=trial.latency)
         elif asked:
             whole = False
         tracker.step(pose)
@@ -36,7 +36,11 @@ def retrace(trial: Trial, start: float, poses: Floats, chunks: Iterable[Any]) ->
     return Trace(poses[:, None], np.array(targets), np.array(began)), whole
 
 
-def _chunk(stamp: float, message: Any, dt: float) -> Chunk:
+def seconds(stamp: Any) -> float:
+    return stamp.sec + stamp.nanosec * 1e-9
+
+
+def as_chunk(stamp: float, message: Any, dt: float) -> Chunk:
     origin = np.array([message.origin])
     period = dt if np.isclose(message.rate * dt, 1, rtol=1e-9) else 1 / message.rate
     return Chunk(message.kind, np.reshape(message.values, (-1, *origin.shape)), period, stamp, origin)
