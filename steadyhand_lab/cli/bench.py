@@ -3,17 +3,28 @@
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from rich import box
-from rich.table import Column, Table
+from pydantic import Field
 
 from steadyhand_lab.cli.output import CommonOptions, progress, show
 from steadyhand_lab.experiments.batch import run_trials
+from steadyhand_lab.experiments.grid import read_course
 from steadyhand_lab.experiments.results import Result
-from steadyhand_lab.experiments.trial import Trial
+from steadyhand_lab.experiments.trial import Knobs, Sampling, Trial
 from steadyhand_lab.reports.cells import Row, readable, write_cells
 
 _SHOWN_CELLS = 200
+
+
+class TrialOptions(CommonOptions, Sampling, Knobs):
+    """A flag for each setting of a trial."""
+
+    course: Path | None = Field(None, description="a settings file whose course to use")
+
+    def trial(self, **instead: Any) -> Trial:
+        given = self.model_dump(include=set(Trial.model_fields))
+        return Trial.parse(given | {"course": read_course(self.course)} | instead)
 
 
 def run_batch(trials: Sequence[Trial], workers: int, shown: int = 0) -> tuple[list[Result], float]:
@@ -25,16 +36,16 @@ def run_batch(trials: Sequence[Trial], workers: int, shown: int = 0) -> tuple[li
     return results, time.perf_counter() - start
 
 
-def cells_table(rows: Sequence[Row]) -> Table:
+def cells_table(rows: Sequence[Row]) -> str:
+    """One line a cell, however narrow the terminal: a table that folds its words can't be read."""
     header, lines = readable(rows)
-    table = Table(
-        *(Column(name, overflow="fold") for name in header), box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0)
-    )
-    for line in lines[:_SHOWN_CELLS]:
-        table.add_row(*line)
+    shown = [header, *lines[:_SHOWN_CELLS]]
+    widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+    shown.insert(1, ["─" * width for width in widths])
+    table = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in shown]
     if len(lines) > _SHOWN_CELLS:
-        table.caption = f"The first {_SHOWN_CELLS} of {len(lines):,} cells."
-    return table
+        table.append(f"These are the first {_SHOWN_CELLS} of {len(lines):,} cells.")
+    return "\n".join(["", *table, ""])
 
 
 def show_cells(

@@ -10,18 +10,17 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from steadyhand_base.chunk import KINDS
-from steadyhand_lab.cli.bench import run_batch, show_cells
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder
+from steadyhand_lab.cli.bench import TrialOptions, run_batch, show_cells
+from steadyhand_lab.cli.output import new_run_folder
 from steadyhand_lab.experiments.batch import prepare
-from steadyhand_lab.experiments.grid import read_course
 from steadyhand_lab.experiments.results import SHOWN_RUNS, Result
-from steadyhand_lab.experiments.trial import MAX_RUNS, Knobs, Sampling, Trial
+from steadyhand_lab.experiments.trial import MAX_RUNS, Trial
 
 Engine = Literal["ros", "batch"]
 _RUNS: dict[Engine, int] = {"ros": 20, "batch": 200}
 
 
-class Options(CommonOptions, Sampling, Knobs):
+class Options(TrialOptions):
     engine: Engine = Field("ros", description="nodes over DDS, or arrays in this process")
     runs: int = Field(
         default_factory=int,
@@ -29,13 +28,11 @@ class Options(CommonOptions, Sampling, Knobs):
         le=MAX_RUNS,
         description="runs of each kind (default: 20 on ros, 200 on batch)",
     )
-    course: Path | None = Field(None, description="a settings file whose course to use")
     kind: ClassVar[None] = None  # type: ignore[assignment,misc]  # All three run, so it is no flag.
 
     def trials(self) -> list[Trial]:
-        given = self.model_dump(include=set(Trial.model_fields))
-        shared = given | {"runs": self.runs or _RUNS[self.engine], "course": read_course(self.course)}
-        return [Trial.parse(shared | {"kind": kind}) for kind in KINDS]
+        first = self.trial(runs=self.runs or _RUNS[self.engine])
+        return [first.model_copy(update={"kind": kind}) for kind in KINDS]
 
 
 def compare(

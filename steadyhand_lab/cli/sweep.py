@@ -10,7 +10,7 @@ from steadyhand_lab.cli.output import CommonOptions, new_run_folder
 
 
 class Options(CommonOptions):
-    file: Annotated[Path, POSITIONAL] = Field(description="YAML or JSON; a list of values is a grid")
+    file: Annotated[Path, POSITIONAL] = Field(description="YAML or JSON, or - for standard input")
 
 
 def run(options: Options) -> None:
@@ -18,7 +18,7 @@ def run(options: Options) -> None:
     from steadyhand_lab.experiments.batch import prepare
     from steadyhand_lab.experiments.grid import read_sweep
 
-    trials = read_sweep(options.file)
+    trials = read_sweep(Path("/dev/stdin") if options.file == Path("-") else options.file)
     prepare(trials)
     folder = new_run_folder(options.out, "sweep")
     results, seconds = run_batch(trials, options.workers)

@@ -52,7 +52,7 @@ def simulate(trial: Trial, runs: range) -> Trace:
 
 def prepare(trials: Sequence[Trial]) -> None:
     """Refuse what can't run, and load all that the rest needs: demonstrations, policies and compiled code."""
-    steps = sum(trial.runs * trial.course.steps for trial in trials)
+    steps = sum(trial.work for trial in trials)
     if steps > MAX_STEPS:
         raise InputError(f"runs: these settings come to {steps:,} steps, past the limit of {MAX_STEPS:,}.")
     for trial in {(trial.policy, trial.kind, trial.course): trial for trial in trials}.values():

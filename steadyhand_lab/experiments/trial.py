@@ -35,13 +35,19 @@ class Trial(Sampling, Knobs):
         return Tracker(self, self.law(self.servo(self.course)))
 
     @property
+    def work(self) -> int:
+        """How many steps all the runs simulate, or plan if that is more."""
+        steps = self.course.steps
+        return self.runs * max(steps, steps // self.interval * self.chunk, self.chunk)
+
+    @property
     def unstable(self) -> bool:
-        """Whether the tracker's feedback diverges. Velocities have none, and nor has a relative single step."""
-        if self.kind == "velocity" or (self.kind, self.chunk, self.tracker) == (
-            "relative",
-            1,
-            "proportional",
-        ):
+        """Whether the tracker's feedback diverges.
+
+        Velocities have none. Nor do relative chunks of one step, whose target moves with the arm.
+        """
+        single = (self.kind, self.chunk, self.tracker) == ("relative", 1, "proportional")
+        if self.kind == "velocity" or single:
             return False
         arm = self.servo(self.course)
         return not is_stable(self.law(arm), arm)

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,21 +27,38 @@ def interval(row: Row) -> str:
 
 
 def readable(rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
-    """A header and lines of text: the settings that differ between the rows, then the figures."""
+    """A header and lines of text: the settings that differ between the rows, then the figures.
+
+    Jerk is among them where chunks overlap or come late. Courses are numbered in order.
+    """
     keys = [
         key
         for key in Trial.model_fields
         if key == "kind" or any(r.get(key) != rows[0].get(key) for r in rows)
     ]
-    courses = list(dict.fromkeys(json.dumps(row.get("course")) for row in rows)) if "course" in keys else []
-    header = [*keys, "success", "95 % interval", "collision", "timeout", "drift", "end offset"]
+    columns: dict[str, Callable[[Row], str]] = {
+        "success": lambda row: percent(row["success"]),
+        "95 % interval": interval,
+        "collision": lambda row: percent(row["collision"]),
+        "timeout": lambda row: percent(row["timeout"]),
+        "drift": lambda row: centimetres(row["drift"]),
+        "end offset": lambda row: centimetres(row["end_offset"]),
+    }
+    if any(row["latency"] or row["replan"] for row in rows):
+        columns["jerk"] = lambda row: f"{row['jerk']:.1f} m/s³"
+    if any(row["unstable"] for row in rows):
+        columns["loop"] = lambda row: "unstable" if row["unstable"] else ""
+    courses: dict[str, int] = {}
     lines = []
     for row in rows:
-        shown = {**row, "course": courses.index(json.dumps(row.get("course"))) + 1} if courses else row
-        drift = centimetres(row["drift"]) + (" unstable" if row["unstable"] else "")
-        shares = [percent(row["success"]), interval(row), percent(row["collision"]), percent(row["timeout"])]
-        lines.append([*(str(shown[key]) for key in keys), *shares, drift, centimetres(row["end_offset"])])
-    return header, lines
+        settings = {**row, "course": courses.setdefault(json.dumps(row.get("course")), len(courses) + 1)}
+        lines.append([*(plain(settings[key]) for key in keys), *(show(row) for show in columns.values())])
+    return [*keys, *columns], lines
+
+
+def plain(setting: object) -> str:
+    """A setting's value as people write it."""
+    return "default" if setting is None else f"{setting:.10g}" if isinstance(setting, float) else str(setting)
 
 
 def write_cells(folder: Path, rows: Sequence[Row]) -> None:
