@@ -1,5 +1,6 @@
 """Opens any rosbag2: a folder, a bare .mcap or .db3, compressed, split, or cut short."""
 
+import os
 import re
 import shutil
 import sqlite3
@@ -22,6 +23,7 @@ from steadyhand_lab.logs.topic import Topic
 
 STORAGE = re.compile(r"(?:_(\d+))?\.(mcap|db3)(\.zstd)?$", re.IGNORECASE)
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_SPARE_BYTES = 2**28
 
 
 @dataclass
@@ -89,13 +91,30 @@ def read_bag(path: Path, wanted: Callable[[str, str], bool] = lambda _topic, _ms
 
 
 def _read_file(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
-    if file.suffix != ".zstd":
-        return (read_mcap if file.suffix.lower() == ".mcap" else _read_db3)(file, topic_for)
+    if file.suffix.lower() == ".mcap":
+        return read_mcap(file, topic_for)
+    if file.suffix.lower() == ".db3" and not _cut_page(file):
+        return _read_db3(file, topic_for)
     with tempfile.TemporaryDirectory() as folder:
+        if file.suffix.lower() == ".db3":  # SQLite would fill the rest of the page with zeros, and read them
+            plain = Path(shutil.copyfile(file, Path(folder, file.name)))
+            os.truncate(plain, file.stat().st_size - _cut_page(file))
+            _read_db3(plain, topic_for)
+            return False
         plain = Path(folder, file.stem)
         with zstandard.open(file) as packed, plain.open("wb") as unpacked:
-            shutil.copyfileobj(packed, unpacked)
+            while part := packed.read(2**24):
+                if shutil.disk_usage(folder).free < _SPARE_BYTES:
+                    raise InputError(f"{file} is too large to unpack in {folder}. Set TMPDIR to more room.")
+                unpacked.write(part)
         return _read_file(plain, topic_for)
+
+
+def _cut_page(file: Path) -> int:
+    """How many bytes there are after a database's last whole page."""
+    with file.open("rb") as stored:
+        page = int.from_bytes(stored.read(18)[16:])
+    return file.stat().st_size % (page if page > 1 else 2**16)
 
 
 def _read_db3(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
@@ -115,9 +134,10 @@ def _read_db3(file: Path, topic_for: Callable[[str, str, str], Topic | None]) ->
             keys = ", ".join(map(str, topics))
             query = f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN ({keys}) ORDER BY id"
             for key, time, payload in database.execute(query):
-                if payload and payload[:4] != bytes(4):  # SQLite fills a page that was cut with zeros
-                    topics[key].times.append(time)
-                    topics[key].payloads.append(payload)
+                if not (isinstance(payload, bytes) and isinstance(time, int) and key in topics):
+                    raise sqlite3.DatabaseError("a message is damaged")
+                topics[key].times.append(time)
+                topics[key].payloads.append(payload)
     except sqlite3.Error as error:
         if not any(topic.times for topic in topics.values()):
             raise InputError(f"{file} is not a readable rosbag2 database: {error}.") from None

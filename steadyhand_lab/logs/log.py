@@ -1,7 +1,9 @@
 """Reads any log into one form: for each joint, its positions and commands in each episode."""
 
+import functools
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import numpy as np
 
 from steadyhand_base.arrays import Floats, Ints
 from steadyhand_base.errors import InputError
+from steadyhand_lab.logs.bag import storage_files
 from steadyhand_lab.logs.columns import Column, Columns
 from steadyhand_lab.logs.flags import LogFlags
 from steadyhand_lab.logs.pairing import Episodes, joints_of, likeness
@@ -16,6 +19,7 @@ from tracker_controller.tuning.record import CommandKind, JointRecord, Signal, T
 
 MAX_JOINTS = 200
 MAX_EPISODES = 100_000
+SHEETS = (".csv", ".tsv")
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,59 @@ class Log:
 
 
 def read_log(path: Path, flags: LogFlags) -> Log:
-    found = _columns(path, flags)
+    """A rosbag2, a LeRobot data set, a CSV, or a folder of those, whose episodes then follow one another."""
+    try:
+        return functools.reduce(_joined, (_read_one(part, flags) for part in _parts(path)))
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror or error}.") from None
+
+
+def _parts(path: Path) -> list[Path]:
+    path.stat()
+    if not path.is_dir() or _reader(path):
+        return [path]
+    inside = (one for one in path.iterdir() if not one.name.startswith("."))
+    parts = [one for one in inside if one.suffix.lower() in SHEETS or (one.is_dir() and _reader(one))]
+    if not parts:
+        raise InputError(f"{path} is no log: it has no .mcap, .db3 or .csv file, and no meta/info.json.")
+    return sorted(parts)
+
+
+def _reader(path: Path) -> Callable[[Path, LogFlags], Columns] | None:
+    """Each is imported only for its own kind of log, as its library is slow to load."""
+    if (path / "meta" / "info.json").exists():
+        from steadyhand_lab.logs.lerobot_log import read_lerobot_log
+
+        return read_lerobot_log
+    if storage_files(path):
+        from steadyhand_lab.logs.bag_log import read_bag_log
+
+        return read_bag_log
+    if path.is_file():
+        from steadyhand_lab.logs.csv_log import read_csv_log
+
+        return read_csv_log
+    return None
+
+
+def _joined(first: Log, then: Log) -> Log:
+    if (first.positions.keys(), first.kinds) != (then.positions.keys(), then.kinds):
+        raise InputError(f"{then.path} has other joints, or another kind of command, than the logs before it.")
+    posts = [log.posts for log in (first, then) if log.posts is not None]
+    alike = len(posts) == 2 and posts[0].shape[1:] == posts[1].shape[1:]
+    return replace(
+        first,
+        positions={name: [*ours, *then.positions[name]] for name, ours in first.positions.items()},
+        commands={name: [*ours, *then.commands[name]] for name, ours in first.commands.items()},
+        posts=np.concatenate(posts) if alike else None,
+        notes=list(dict.fromkeys(first.notes + then.notes)),
+    )
+
+
+def _read_one(path: Path, flags: LogFlags) -> Log:
+    if not (read := _reader(path)):
+        raise InputError(f"{path} is neither a file nor a folder.")
+    found = read(path, flags)
     every = [*found.positions, *found.commands]
     if not any(np.isfinite(column.value).any() for column in found.positions):
         raise InputError(f"{path} holds no joint positions.")
@@ -74,28 +130,6 @@ def read_log(path: Path, flags: LogFlags) -> Log:
         found.no_commands = f"{path} has no commands for {', '.join(positions)}: those for {names} don't fit."
     positions = {name: _unwrapped(positions[name]) for name in flags.joints or positions}
     return Log(path, positions, commands, kinds, found.no_commands, found.posts, found.notes)
-
-
-def _columns(path: Path, flags: LogFlags) -> Columns:
-    from steadyhand_lab.logs.bag import storage_files
-
-    try:
-        path.stat()
-        if storage_files(path):
-            from steadyhand_lab.logs.bag_log import read_bag_log
-
-            return read_bag_log(path, flags)
-        if (path / "meta" / "info.json").exists():
-            from steadyhand_lab.logs.lerobot_log import read_lerobot_log
-
-            return read_lerobot_log(path, flags)
-        if path.is_file():
-            from steadyhand_lab.logs.csv_log import read_csv_log
-
-            return read_csv_log(path, flags)
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror or error}.") from None
-    raise InputError(f"{path} is no log: it has no .mcap or .db3 file, and no meta/info.json.")
 
 
 def _with_joints(

@@ -15,8 +15,9 @@ from tracker_controller.tuning.verdict import PLAUSIBLE_GAINS, Estimate, JointFi
 
 STIFFEST = 20.0
 """More than this [1/s] mostly magnifies encoder noise."""
-CEILING_SHARE = 0.35
-"""At this share of the ceiling, a step overshoots by a few per cent."""
+CALM = 0.55
+"""Stiffness × gain × the time by which a joint trails, at which a step overshoots by a few per cent.
+Under a pure delay that is about a third of the ceiling, and under a lag it is less."""
 TRUSTED = 0.95
 """The share of the motion that a model must explain for a law to predict with it."""
 
@@ -63,7 +64,11 @@ def advise(fits: Sequence[JointFit], plans: Plans) -> Advice | None:
         for servo, lag in zip(servos, lags, strict=True)
         if output == "velocity"
     ]
-    plain = [_tidy(min(STIFFEST, CEILING_SHARE * ceiling), 2) for ceiling in ceilings]
+    plain = [
+        _tidy(min(STIFFEST, CALM / (servo.gain * (delay + lag + dt))), 2)
+        for servo, lag in zip(servos, lags, strict=True)
+        if output == "velocity"
+    ]
     predicting = [_tidy(_predictive_stiffness(servo, delay, dt), 2) for servo in servos]
     trusted = all(fit.explained >= TRUSTED for fit in known)
     predict = trusted and bool(plain) and delay > 0 and min(predicting) > min(plain)
@@ -96,7 +101,7 @@ def advise(fits: Sequence[JointFit], plans: Plans) -> Advice | None:
 def _ticked(fit: JointFit, dt: float) -> _Servo:
     """The fit in the terms of `ServoModel`, whose lag acts once a tick. Delay plus lag is unchanged."""
     delay, lag, gain = (cast(Estimate, each) for each in (fit.delay, fit.lag, fit.gain))
-    ticked = dt / math.expm1(min(dt / lag.value, 50))
+    ticked = dt / math.expm1(dt / lag.value) if lag.value > dt / 50 else 0.0
     return _Servo(delay.value + lag.value - ticked, ticked, gain.value, delay.error)
 
 
@@ -130,7 +135,7 @@ def _reasons(
         law = (
             "Prediction would gain nothing here." if trusted else "The model misses too much to predict with."
         )
-        stiffness = f"At most {CEILING_SHARE:.0%} of {ceiling}, where the arm would ring without end."
+        stiffness = f"Overshoots by a few per cent. At {ceiling}, the arm would ring without end."
     kind = f"At the log's speeds, a joint would drift by up to {drift:.2g} in one velocity chunk."
     return _timing_reasons(tracker) | {"kind": kind, "tracker": law, "stiffness": stiffness}
 

@@ -9,7 +9,7 @@ from tracker_controller.tuning.record import JointRecord
 from tracker_controller.tuning.response import Guess
 from tracker_controller.tuning.search import Problem, Solution, scan
 from tracker_controller.tuning.verdict import NOT_ENOUGH_MOTION, JointFit, judge
-from tracker_controller.tuning.windows import Windows, lay_out, liveliest, pieces_of, usual_period
+from tracker_controller.tuning.windows import LONGEST_DELAY, Windows, lay_out, liveliest, pieces_of, usual_period
 
 FEWEST_SAMPLES = 48
 SEARCHED_SAMPLES = 2**13
@@ -30,7 +30,8 @@ def fit_joint(record: JointRecord) -> JointFit:
 
     searched = liveliest(pieces, SEARCHED_SAMPLES)
     rough = _rough(lay_out(searched, record.kind, period))
-    unknown_start = rough.delay + period
+    # Delay can stand in for lag, so allow for both: a fit must not lean on commands from before the log.
+    unknown_start = min(rough.delay + 2 * rough.lag + 3 * period, LONGEST_DELAY + period)
     found = _search(lay_out(searched, record.kind, period, unknown_start), rough)
     windows = lay_out(liveliest(pieces, FITTED_SAMPLES), record.kind, period, unknown_start)
     return judge(untold, windows, *_refine(windows, rough, found))
@@ -42,9 +43,10 @@ def _rough(windows: Windows) -> Guess:
     plain = Problem(windows, weigh).solve(scan(windows, weigh))
     if windows.kind == "position":
         return plain.guess
-    clipped = replace(plain.guess, limit=0.7 * float(np.abs(windows.command.value).max()))
-    rival = Problem(windows, weigh).solve(clipped)
-    return rival.guess if rival.cost < 0.7 * plain.cost else plain.guess
+    largest = float(np.abs(windows.command.value).max())
+    rival = Problem(windows, weigh).solve(replace(plain.guess, limit=0.7 * largest))
+    clips = (rival.guess.limit or 0.0) < 0.98 * largest
+    return rival.guess if clips and rival.cost < 0.7 * plain.cost else plain.guess
 
 
 def _search(windows: Windows, rough: Guess) -> Guess:

@@ -17,6 +17,7 @@ SHORTEST_LAG = 0.05
 """In sample periods. Below this a lag leaves no trace."""
 LONGEST_LAG = 5.0
 """In seconds."""
+_LAG_NUDGE = 1e-5
 
 
 def scan(windows: Windows, weigh: Weighting) -> Guess:
@@ -109,7 +110,7 @@ class Problem:
         # Far below one sample the cost is flat, which would read as knowing nothing at all.
         lag = max(guess.lag, period / 2)
         slopes = found.jac if lag == guess.lag else self._slopes(replace(guess, lag=lag), weigh)
-        return Solution(guess, weigh, found.fun, slopes, lag, 1e-4 * float(self._moved.std()))
+        return Solution(guess, weigh, found.fun, slopes, lag, 1e-4 * float(weigh(self._moved).std()))
 
     def cost(self, guess: Guess) -> float:
         return float(np.sum(self._misfit(guess, self._weigh or Weighting()) ** 2))
@@ -166,23 +167,23 @@ class Problem:
         time, reach = self._windows.time - guess.delay, 0.1 * self._windows.period
         told = np.diff(response(time))
 
-        def slope(name: str, nudge: float) -> Floats:
-            nudged = replace(guess, **{name: getattr(guess, name) + nudge})
-            return guess.gain * (told - self._told(nudged)) / nudge
-
         # A held command puts corners in the cost, so the delay's slope is taken across a little of each side.
         sooner, later = (np.diff(response(time + sign * reach)) for sign in (1, -1))
         columns = [
             self._moved - guess.gain * told - guess.creep * self._waited,
             guess.gain * (sooner - later) / (2 * reach),
-            slope("lag", 1e-4 * guess.lag),
             -told,
         ]
         if self._windows.kind == "velocity":
             columns.append(-self._waited)
         if guess.limit is not None:
-            columns.append(slope("limit", 1e-3 * guess.limit))
-        slopes, start = self._without_starts(np.stack(columns), guess, weigh)
+            wider = self._told(replace(guess, limit=1.001 * guess.limit))
+            columns.append(guess.gain * (told - wider) / (0.001 * guess.limit))
+        (misfit, by_delay, *others), start = self._without_starts(np.stack(columns), guess, weigh)
+        # The lag also shapes how each window's unknown start dies away, so its slope is of the whole misfit.
+        slower = replace(guess, lag=(1 + _LAG_NUDGE) * guess.lag)
+        nudged = self._without_starts(self._error(slower)[None], slower, weigh)[0][0]
+        slopes = [by_delay, (nudged - misfit) / (_LAG_NUDGE * guess.lag), *others]
         if self._weigh is None:
-            slopes = np.concatenate([slopes, -memories(columns[0] - start)])
-        return slopes[1:, self._real].T
+            slopes += list(-memories(columns[0] - start))
+        return np.stack(slopes)[:, self._real].T

@@ -14,6 +14,7 @@ from tracker_controller.tuning.windows import Windows
 NOT_ENOUGH_MOTION = "Not enough motion"
 PLAUSIBLE_GAINS = (0.2, 5.0)
 RICHER = "Record steps, or a sweep up to a few hertz."
+_SLIGHT_LAG = 0.01  # [s]
 
 
 class Estimate(NamedTuple):
@@ -71,12 +72,18 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
 
     speed = math.sqrt(np.mean(np.diff(path)[windows.real] ** 2)) / period
     fit = replace(fit, period=period, speed=speed, gust=_gust(windows, path))
-    if gain_error < 0.15 * abs(guess.gain):
-        fit = replace(fit, gain=Estimate(guess.gain, gain_error))
     if max(delay_error, lag_error) < max(2 * period, 0.04, (guess.delay + guess.lag) / 4):
         # Samples can't show when, between two of them, a command changed or a servo acted.
-        delay, lag = math.hypot(delay_error, period), math.hypot(lag_error, period)
-        fit = replace(fit, delay=Estimate(guess.delay, delay), lag=Estimate(guess.lag, lag))
+        delay = Estimate(guess.delay, math.hypot(delay_error, period))
+        lag = Estimate(guess.lag, math.hypot(lag_error, period))
+        if lag.value < min(lag.error, max(2 * period / 3, _SLIGHT_LAG)):  # it can't be told from more delay
+            delay, lag = Estimate(delay.value + lag.value, delay.error), Estimate(0.0, lag.error + lag.value)
+        fit = replace(fit, delay=delay, lag=lag)
+    else:  # A lag also shrinks the motion, and any share of the time by which the joint trails may be lag.
+        shrunk = math.hypot(1, _frequency(windows, path) * (guess.delay + guess.lag)) - 1
+        gain_error = math.hypot(gain_error, guess.gain * shrunk)
+    if gain_error < 0.15 * abs(guess.gain):
+        fit = replace(fit, gain=Estimate(guess.gain, gain_error))
 
     if missing := [name for name in ("delay", "lag", "gain") if getattr(fit, name) is None]:
         fit = fit.noting(f"The log can't tell {' or '.join(missing)}: the motion is too plain. {RICHER}")
@@ -102,6 +109,12 @@ def _errors(solution: Solution) -> list[float]:
     lowest, highest = (math.sqrt(max(lag**2 + sign * 2 * lag * straight, 0.0)) for sign in (-1, 1))
     scale = max(highest - lag, lag - lowest) / straight
     return [math.sqrt(abs(part)) for part in np.diag(spread) - (1 - scale**2) * spread[1] ** 2 / spread[1, 1]]
+
+
+def _frequency(windows: Windows, path: Floats) -> float:
+    """Root mean square, of the motion [rad/s]."""
+    speed = np.diff(path)[windows.real] / np.diff(windows.time)[windows.real]
+    return float(speed.std() / max(path.std(axis=1).mean(), 1e-300))
 
 
 def _gust(windows: Windows, path: Floats) -> float:
