@@ -6,14 +6,13 @@ from typing import Any
 
 from glass_planner.decisions import Action, Choice, Point, Take
 from steadyhand_base.push_fields import as_felt, as_push
-from steadyhand_base.pushing import Felt
 
 
 def explain(action: Action) -> str:
     if isinstance(action, Take):
         room = "the last one" if action.spare is None else f"with {1000 * action.spare:.0f} mm to spare"
         return f"Take glass {action.glass}, {room}."
-    return " ".join(filter(None, (intent(action), search(action), risk(action), result(action))))
+    return " ".join(filter(None, (part(action) for part in (intent, search, risk, touch, landing))))
 
 
 def intent(choice: Choice) -> str:
@@ -23,8 +22,14 @@ def intent(choice: Choice) -> str:
 
 def search(choice: Choice) -> str:
     vetoes = sorted(choice.vetoes.items(), key=lambda veto: -veto[1])
-    fell = ", ".join(f"{count} {veto}" for veto, count in vetoes) or "none was vetoed"
-    return f"Of {choice.candidates} candidates, {fell}."
+    fell = "".join(f"{count} {veto}, " for veto, count in vetoes if count)
+    return (
+        f"Of {choice.candidates} candidates, {fell}{'and ' if fell else ''}{passed(choice)} pass every veto."
+    )
+
+
+def passed(choice: Choice) -> int:
+    return choice.candidates - sum(choice.vetoes.values())
 
 
 def risk(choice: Choice) -> str:
@@ -33,23 +38,26 @@ def risk(choice: Choice) -> str:
     return "" if chance is None else f"The model scores its risk of a topple at {100 * chance:.2g} %."
 
 
-def result(choice: Choice) -> str:
-    """Empty until the push is made."""
-    if choice.felt is None:
-        return ""
+def landing(choice: Choice) -> str:
+    """Empty until the glass has been seen again."""
     if choice.landed is None:
-        return touch(choice.felt)
+        return ""
     miss = 1000 * math.dist(choice.predicted, choice.landed)
-    return f"{touch(choice.felt)} The next looks found the glass {miss:.1f} mm from its predicted landing."
+    return f"The camera finds it {miss:.1f} mm from its predicted landing."
 
 
-def touch(felt: Felt) -> str:
+def touch(choice: Choice) -> str:
+    """Empty until the push is made."""
+    if (felt := choice.felt) is None:
+        return ""
     if felt.blocked:
         return "The jaw was blocked on its way down."
     if felt.touched is None:
         return "The jaw touched nothing."
-    how = "jammed after" if felt.jammed else "pushed"
-    return f"The jaw touched after {1000 * felt.touched:.0f} mm and {how} {1000 * felt.pushed:.0f} mm."
+    how = "jammed after" if felt.jammed else "pushed it"
+    return (
+        f"The jaw touched the glass after {1000 * felt.touched:.0f} mm and {how} {1000 * felt.pushed:.0f} mm."
+    )
 
 
 def action_fields(action: Action) -> dict[str, Any]:

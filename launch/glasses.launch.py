@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from launch import LaunchDescription
 from pydantic import Field
 
+from launch import LaunchDescription
 from steadyhand_base.chunk import Kind
 from steadyhand_lab.experiments.clearing import SHOWCASE, ClearSettings
 from steadyhand_lab.graph.description import Graph
@@ -29,7 +29,9 @@ def describe(options: Options) -> Graph:
     source.read()
     pace = WATCHED_PACE * options.rviz if options.pace is None else options.pace
     graph = glasses_graph(options, source, pace, report=True)
-    return with_cell_view(graph, options.jaw, options.rviz) if options.rviz or options.record else graph
+    return (
+        with_cell_view(graph, options.jaw, options.rviz) if options.rviz or options.record or pace else graph
+    )
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -31,7 +31,9 @@ class GraphDriver:
         self._state = JointState(name=joint_names(ARM.joints))
         self._states = node.create_publisher(JointState, "joint_states", LOSSLESS)
         self._policy = node.create_client(SetStroke, "set_stroke")
-        node.create_subscription(Float64MultiArray, "commands", lambda sent: self._commands.put(sent), LOSSLESS)
+        node.create_subscription(
+            Float64MultiArray, "commands", lambda sent: self._commands.put(sent), LOSSLESS
+        )
 
     def begin(self, path: Floats) -> None:
         request = SetStroke.Request(rate=ARM.rate, joints=ARM.joints, positions=path.ravel().tolist())

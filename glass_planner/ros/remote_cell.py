@@ -108,7 +108,9 @@ class RemoteCell:
         return check
 
     def _is_there(self) -> bool:
-        return self._pusher.server_is_ready() and all(each.service_is_ready() for each in self._clients.values())
+        return self._pusher.server_is_ready() and all(
+            each.service_is_ready() for each in self._clients.values()
+        )
 
     def _check_there(self) -> None:
         if not self._is_there():

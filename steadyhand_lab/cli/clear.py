@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 from rich.table import Table as Grid
 
+from glass_planner.settings import planner_factory
 from steadyhand_lab.cli.output import CommonOptions, new_run_folder, progress, show
 from steadyhand_lab.experiments.clearing import ClearSettings, clear_tables, summary
 from steadyhand_lab.table_files import TableSource
@@ -24,6 +25,7 @@ def run(options: Options) -> None:
         folder = new_run_folder(options.out, "clear")
         tables = run_glasses(options, options, folder)
     else:
+        planner_factory(options)  # Bad weights are refused before a folder is made.
         folder = new_run_folder(options.out, "clear")
         tables = list(progress(clear_tables(options, sources, options.workers), "Clearing", len(sources)))
 
@@ -31,7 +33,7 @@ def run(options: Options) -> None:
 
     settings = options.model_dump(mode="json", exclude=set(CommonOptions.model_fields))
     report, result = write_results(folder, settings, tables), summary(tables)
-    show(options, result, scorecard_grid(result), f"Report: {report}")
+    show(options, result | {"report": str(report)}, scorecard_grid(result), f"Report: {report}")
 
 
 def scorecard_grid(result: dict[str, Any]) -> Grid:

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from glass_planner.settings import PlannerSettings
 from steadyhand_lab.cli import compare
 from steadyhand_lab.cli.bench import cells_table
 from steadyhand_lab.cli.clear import scorecard_grid
@@ -10,7 +11,7 @@ from steadyhand_lab.experiments.clearing import SHOWCASE, ClearSettings, summary
 from steadyhand_lab.table_files import TableSource
 
 
-class Options(CommonOptions):
+class Options(CommonOptions, PlannerSettings):
     table: int = Field(SHOWCASE, ge=0, lt=10**18, description="the number of the table to clear")
     seed: int = Field(0, ge=0, lt=2**32, description="chooses the starts, the gusts and the camera's noise")
 
@@ -27,7 +28,7 @@ def run(options: Options) -> None:
     folder = new_run_folder(options.out, "demo")
     trials = compare.Options.parse({"seed": options.seed}).trials()
     results, seconds = compare.compare(trials, "ros", folder / "course", options.workers)
-    settings = ClearSettings(jaw="absolute", seed=options.seed)
+    settings = ClearSettings(jaw="absolute", seed=options.seed, **part(options, PlannerSettings))
     tables = run_glasses(settings, TableSource(numbers=str(options.table)), folder / "glasses")
     sections = [*comparison_sections(results), *clearing_sections(tables, part(settings, ClearSettings))]
     report = write_page(folder / "report.html", "Move where the policy meant, and topple nothing", sections)
@@ -35,7 +36,12 @@ def run(options: Options) -> None:
     bags = [str(folder / half / "bag") for half in ("course", "glasses")]
     show(
         options,
-        {"compare": {"cells": rows, "seconds": seconds}, "clear": cleared, "report": str(report), "bags": bags},
+        {
+            "compare": {"cells": rows, "seconds": seconds},
+            "clear": cleared,
+            "report": str(report),
+            "bags": bags,
+        },
         "A worn arm carries a cup past five posts, under each kind of chunk:",
         cells_table(rows),
         f"The same arm, on absolute chunks and without gusts, clears table {options.table}:",

@@ -10,7 +10,9 @@ from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
 
 
 class Options(CommonOptions):
-    bag: Annotated[Path, POSITIONAL] = Field(description="a run's folder, a rosbag2 folder, or an .mcap or .db3")
+    bag: Annotated[Path, POSITIONAL] = Field(
+        description="a run's folder, a rosbag2 folder, or an .mcap or .db3"
+    )
     animate: bool = Field(True, description="draw the first runs, or the first table, as a GIF")
 
 
@@ -25,9 +27,13 @@ def run(options: Options) -> None:
     from steadyhand_lab.views.animation import clearing_frames, course_frames, write_gif
 
     bag, settings = replaying.open_run(options.bag)
+    lines = ["The bag was cut short, and is scored up to the cut."] * bag.cut_short
     if replaying.is_cell(bag):
         cell = replaying.replay_cell(bag)
         folder, result = new_run_folder(options.out, "replay"), summary(cell.tables)
+        if cell.unfinished:
+            lines.append(f"Tables scored only as far as the recording goes: {cell.unfinished}.")
+        result["unfinished"] = cell.unfinished
         report = write_results(folder, settings, cell.tables)
         grid, frames = scorecard_grid(result), clearing_frames(cell.states, cell.decisions)
     else:
@@ -39,6 +45,5 @@ def run(options: Options) -> None:
     files = {"report": str(report)}
     if options.animate:
         files["animation"] = str(write_gif(folder / "animation.gif", frames))
-    lines = ["The bag was cut short, and is scored up to the cut."] * bag.cut_short
     lines += [f"{name.capitalize()}: {path}" for name, path in files.items()]
     show(options, result | files | {"cut_short": bag.cut_short}, grid, *lines)

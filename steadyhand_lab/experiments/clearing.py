@@ -26,7 +26,9 @@ SHOWCASE = 8
 TABLES_A_WORKER = 8
 """Fewer than this don't repay starting a process."""
 Poses = Annotated[
-    Floats, PlainValidator(lambda rows: np.reshape(rows, (-1, 7))), PlainSerializer(lambda poses: poses.tolist())
+    Floats,
+    PlainValidator(lambda rows: np.reshape(rows, (-1, 7))),
+    PlainSerializer(lambda poses: poses.tolist()),
 ]
 
 

@@ -35,6 +35,8 @@ class ArmReplay:
 @dataclass(frozen=True)
 class CellReplay:
     tables: list[Cleared]
+    unfinished: int
+    """How many of them the recording doesn't follow to their end."""
     states: list[Any]
     """The first table's CellState messages, in the order of their stamps."""
     decisions: list[Any]
@@ -43,8 +45,15 @@ class CellReplay:
 
 def open_run(path: Path) -> tuple[Bag, dict[str, Any]]:
     """The bag at `path`, or in the run's folder at `path`, and the settings that it holds."""
-    bag = read_bag(path / "bag" if (path / "bag").is_dir() else path, lambda name, _: name.split("/")[-1] in _READ)
-    for message in _messages(bag, SETTINGS_TOPIC)[:1]:
+    if halves := [str(each.parent) for each in sorted(path.glob("*/bag"))[:10]]:
+        raise InputError(f"{path} is a folder of runs. Choose from: {', '.join(halves)}.")
+    bag = read_bag(
+        path / "bag" if (path / "bag").is_dir() else path, lambda name, _: name.split("/")[-1] in _READ
+    )
+    announced = _messages(bag, SETTINGS_TOPIC)
+    if len(announced) > 1:
+        raise InputError(f"{path} holds {len(announced)} runs. Record each by itself.")
+    for message in announced:
         try:
             about = json.loads(message.data)
             form, settings = about["format"], dict(about["settings"])
@@ -74,7 +83,10 @@ def replay_cell(bag: Bag) -> CellReplay:
             break
         motion += [state] * (state.round == first)
     states = sorted(rounds[0].events + motion, key=_time)
-    return CellReplay([each.cleared() for each in rounds], states, [d for d in decisions if d.round == first])
+    unfinished = sum(not each.is_whole for each in rounds)
+    return CellReplay(
+        [each.cleared() for each in rounds], unfinished, states, [d for d in decisions if d.round == first]
+    )
 
 
 def replay_arms(bag: Bag, settings: dict[str, Any]) -> ArmReplay:
@@ -90,7 +102,11 @@ def replay_arms(bag: Bag, settings: dict[str, Any]) -> ArmReplay:
         times, replay.runs[space] = [_time(chunk) for chunk in chunks], []
         for states in _whole_runs(trial, _messages(bag, f"/{space}/joint_states")):
             start, slack = _time(states[0]), trial.course.dt / 2
-            own = chunks[bisect.bisect(times, start - slack) : bisect.bisect(times, _time(states[-1]) + slack + _lead(trial))]
+            own = chunks[
+                bisect.bisect(times, start - slack) : bisect.bisect(
+                    times, _time(states[-1]) + slack + _lead(trial)
+                )
+            ]
             trace, answered = retrace(trial, start, np.array([state.position for state in states]), own)
             if answered or not settings.get("lockstep"):
                 scored.append(Result.of(trial, trace))

@@ -35,18 +35,30 @@ def cell_processes(settings: ClearSettings, pace: float = 0.0) -> tuple[Process,
     return *processes, Process("stroke_node", {"kind": settings.jaw}), tracker
 
 
-def glasses_graph(settings: ClearSettings, source: TableSource, pace: float = 0.0, report: bool = False) -> Graph:
+def glasses_graph(
+    settings: ClearSettings, source: TableSource, pace: float = 0.0, report: bool = False
+) -> Graph:
     """Clears the tables one after another. With `report`, the conductor writes the results and the page."""
     described = part(settings, ClearSettings) | part(source, TableSource)
-    conductor = Process("clearing_node", described | {"report": report, "linger": LINGER_SECONDS * (pace > 0)}, leads=True)
-    topics = ["cell_events", "cell_motion", "decisions", *(TOPICS if settings.jaw != "ideal" else ())]
+    conductor = Process(
+        "clearing_node", described | {"report": report, "linger": LINGER_SECONDS * (pace > 0)}, leads=True
+    )
+    topics = [
+        "clock",
+        "cell_events",
+        "cell_motion",
+        "decisions",
+        *(TOPICS if settings.jaw != "ideal" else ()),
+    ]
     processes = (*cell_processes(settings, pace), conductor)
     return Graph("glasses", processes, tuple(f"/{topic}" for topic in topics), described)
 
 
 def run_glasses(settings: ClearSettings, source: TableSource, folder: Path) -> list[Cleared]:
     """Clear tables over ROS, and record the run in `folder`."""
-    for _ in progress(run_graph(glasses_graph(settings, source), folder), "tables over ROS", len(source.read())):
+    for _ in progress(
+        run_graph(glasses_graph(settings, source), folder), "tables over ROS", len(source.read())
+    ):
         pass
     tables = _TABLES.validate_json((folder / _HANDOVER).read_bytes())
     (folder / _HANDOVER).unlink()

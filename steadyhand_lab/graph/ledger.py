@@ -17,7 +17,7 @@ from steadyhand_base.cell import BENCHMARK
 from steadyhand_base.errors import InputError
 from steadyhand_lab.experiments.clearing import Cleared
 
-UNFINISHED = "the recording ends before the planner did"
+UNFINISHED = "the recording ends, or has a gap, before the planner had finished"
 
 
 def as_pose(pose: Any) -> tuple[float, ...]:
@@ -47,14 +47,20 @@ class Round:
         if decision.kind == "refuse":
             self.refusals[decision.glass] = decision.explanation
         elif decision.kind == "landed":
-            self.actions[-1:] = [as_action(decision)]
+            if self.actions and not _is_over(self.actions[-1]):
+                self.actions.pop()
+            self.actions.append(as_action(decision))
         elif decision.kind != "end":
             self.actions.append(as_action(decision))
 
     @property
     def is_whole(self) -> bool:
-        finished = sum(not isinstance(action, Choice) or action.felt is not None for action in self.actions)
-        return self.end is not None and len(self.events) > finished
+        """Whether the planner has finished, and each of its actions has its event."""
+        made = self._actions_made()
+        agree = len(made) == len(self.events) - 1 and sum(map(_is_over, made)) == sum(
+            map(_is_over, self.actions)
+        )
+        return self.end is not None and agree
 
     def cleared(self) -> Cleared:
         """The score as far as both kinds of message go. Fates come from the true poses alone."""
@@ -68,11 +74,13 @@ class Round:
                 state = poses[:, :2], score.standing(poses), widest, on_table
                 fates[action.glass] = score.fate_when_taken(action.glass, *state, BENCHMARK)
                 on_table[action.glass] = False
-        if self.end and (self.is_whole or self.end.explanation):
+        if self.is_whole:
             stopped, looks, thinking = self.end.explanation, self.end.looks, self.end.thinking
         else:
             stopped, looks, thinking = UNFINISHED, 0, 0.0
-        reasons = {glass: stopped or self.refusals.get(glass, "") for glass in np.flatnonzero(on_table).tolist()}
+        reasons = {
+            glass: stopped or self.refusals.get(glass, "") for glass in np.flatnonzero(on_table).tolist()
+        }
         xy, standing = history[-1][:, :2], score.standing(history[-1])
         for glass, reason in reasons.items():
             fates[glass] = score.fate_when_left(glass, xy, standing, reason, BENCHMARK)
@@ -80,13 +88,14 @@ class Round:
         return Cleared(table, clearing, [fates[glass] for glass in sorted(fates)], history)
 
     def _actions_made(self) -> list[Action]:
-        """The action behind each event. A push that was cancelled before it began has no event."""
-        made, actions = [], iter(self.actions)
-        for event in self.events[1:]:
-            action = next((each for each in actions if _event_of(each) == (event.happening, event.glass)), None)
-            if action is None:
+        """The action behind each event, up to any gap. A push cancelled before it began has no event."""
+        made: list[Action] = []
+        for action in self.actions:
+            event = self.events[len(made) + 1] if len(made) + 1 < len(self.events) else None
+            if event and _event_of(action) == (event.happening, event.glass):
+                made.append(action)
+            elif _is_over(action):
                 break
-            made.append(action)
         return made
 
 
@@ -94,6 +103,8 @@ def sort_rounds(events: Sequence[Any], decisions: Sequence[Any]) -> list[Round]:
     """The rounds that a recording holds from their start."""
     rounds: defaultdict[int, Round] = defaultdict(Round)
     for event in events:
+        if event.happening == "laid" and rounds[event.round].events:
+            raise InputError("the recording holds more than one run of the cell. Record each by itself.")
         rounds[event.round].events.append(event)
     for decision in decisions:
         rounds[decision.round].decided(decision)
@@ -102,6 +113,10 @@ def sort_rounds(events: Sequence[Any], decisions: Sequence[Any]) -> list[Round]:
 
 def _poses(event: Any) -> Floats:
     return np.array([as_pose(pose) for pose in event.glasses]).reshape(-1, 7)
+
+
+def _is_over(action: Action) -> bool:
+    return not isinstance(action, Choice) or action.felt is not None
 
 
 def _event_of(action: Action) -> tuple[str, int]:

@@ -1,5 +1,6 @@
 """The report of a clearing: the scorecard, and the table before and after each push, with the reasons."""
 
+import itertools
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,21 +32,32 @@ _KEY = (
 
 def write_results(folder: Path, settings: Mapping[str, Any], tables: Sequence[Cleared]) -> Path:
     """Write results.json and report.html, and return the report's path."""
-    write_text(folder / "results.json", json.dumps({"format": FORMAT, "settings": settings, **summary(tables)}))
+    write_text(
+        folder / "results.json", json.dumps({"format": FORMAT, "settings": settings, **summary(tables)})
+    )
     return page.write_page(folder / "report.html", TITLE, clearing_sections(tables, settings))
 
 
 def clearing_sections(tables: Sequence[Cleared], settings: Mapping[str, Any]) -> list[Markup]:
     given = [(key, value) for key, value in settings.items() if value is not None]
-    parts = [_headlines(tables), _by_kind(tables), page.folded("Settings", page.table(["key", "value"], given))]
+    parts = [
+        _headlines(tables),
+        _by_kind(tables),
+        page.folded("Settings", page.table(["key", "value"], given)),
+    ]
     if len(tables) == 1:
         return [page.section(_heading(tables[0]), parts[0], page.text(_KEY), *_story(tables[0]), parts[2])]
     drawn = sorted(tables, key=lambda cleared: outcome(cleared.fates) != "wrong")[:DRAWN_TABLES]
     which = "Wrong tables come first. "
     if len(drawn) < len(tables):
-        which += f"{len(drawn)} of the {len(tables):,} are drawn, and results.json lists every action of all. "
+        which += (
+            f"{len(drawn)} of the {len(tables):,} are drawn, and results.json lists every action of all. "
+        )
     stories = [page.folded(_heading(cleared), *_story(cleared)) for cleared in drawn]
-    return [page.section("Scorecard", *parts), page.section("Table by table", page.text(which + _KEY), *stories)]
+    return [
+        page.section("Scorecard", *parts),
+        page.section("Table by table", page.text(which + _KEY), *stories),
+    ]
 
 
 def _headlines(tables: Sequence[Cleared]) -> Markup:
@@ -62,7 +74,9 @@ def _headlines(tables: Sequence[Cleared]) -> Markup:
 
 def _by_kind(tables: Sequence[Cleared]) -> Markup:
     cards = {kind: scorecard([each.fates for each in tables if each.table.kind == kind]) for kind in KINDS}
-    rows = [[_words(kind), *(card[name] for name in _COUNTS)] for kind, card in cards.items() if card["tables"]]
+    rows = [
+        [_words(kind), *(card[name] for name in _COUNTS)] for kind, card in cards.items() if card["tables"]
+    ]
     return page.table(["kind", *_COUNTS], rows)
 
 
@@ -74,24 +88,29 @@ def _heading(cleared: Cleared) -> str:
 
 def _story(cleared: Cleared) -> Iterator[Markup]:
     on_table = np.ones(len(cleared.fates), dtype=bool)
-    takes: list[str] = []
-    for step, action in enumerate(cleared.clearing.actions):
-        if isinstance(action, Choice):
-            yield _note(takes)
-            yield _push(cleared, step, action, on_table)
-            takes = []
-        else:
+    steps = enumerate(cleared.clearing.actions)
+    for pushing, stretch in itertools.groupby(steps, key=lambda step: isinstance(step[1], Choice)):
+        told, tops = [], []
+        for step, action in stretch:
+            if isinstance(action, Choice):
+                yield _push(cleared, step, action, on_table)
+                continue
+            if step == 0:
+                tops.append(table_top(cleared.table, cleared.history[0], on_table, "as laid"))
             fate = cleared.fates[action.glass]
-            takes.append(explaining.explain(action) + ("" if fate == "racked" else f" It was {_words(fate)}!"))
+            told.append(explaining.explain(action) + ("" if fate == "racked" else f" It was {_words(fate)}!"))
             on_table[action.glass] = False
-    yield _note(takes)
+        if not pushing:
+            yield _step(tops, *map(page.text, told)) if tops else _note(told)
     if on_table.any():
         left = [
             (glass, _words(cleared.fates[glass]), cleared.clearing.refusals.get(glass, ""))
             for glass in np.flatnonzero(on_table).tolist()
         ]
         top = table_top(cleared.table, cleared.history[-1], on_table, "at the end")
-        yield _step([top], Markup("<h3>Left on the table</h3>"), page.table(["glass", "fate", "reason"], left))
+        yield _step(
+            [top], Markup("<h3>Left on the table</h3>"), page.table(["glass", "fate", "reason"], left)
+        )
 
 
 def _push(cleared: Cleared, step: int, choice: Choice, on_table: Bools) -> Markup:
@@ -103,14 +122,14 @@ def _push(cleared: Cleared, step: int, choice: Choice, on_table: Bools) -> Marku
         table_top(table, after, on_table, "after", landed(choice, glass, start, end)),
     ]
     moved = (
-        f"It was to move {1000 * math.dist(start, choice.predicted):.1f} mm. It moved "
+        f"The glass was to move {1000 * math.dist(start, choice.predicted):.1f} mm. It moved "
         f"{1000 * math.dist(start, end):.1f} mm, and landed {1000 * math.dist(end, choice.predicted):.1f} mm "
         "from the prediction."
     )
     return _step(
         tops,
         Markup("<h3>{}</h3>").format(explaining.intent(choice)),
-        page.text(f"{explaining.touch(choice.felt) if choice.felt else ''} {moved}"),
+        page.text(f"{explaining.touch(choice)} {moved}"),
         _sieve(choice),
         page.text(explaining.risk(choice)),
     )
@@ -119,10 +138,12 @@ def _push(cleared: Cleared, step: int, choice: Choice, on_table: Bools) -> Marku
 def _sieve(choice: Choice) -> Markup:
     """A bar for each veto, as its share of the candidates."""
     counts = sorted(choice.vetoes.items(), key=lambda veto: -veto[1])
-    counts.append(("pass every veto", choice.candidates - sum(choice.vetoes.values())))
+    counts.append(("pass every veto", explaining.passed(choice)))
     bar = Markup('<li style="--share:{:.1%}"><b>{:,}</b>{}</li>')
     bars = Markup().join(bar.format(count / max(choice.candidates, 1), count, veto) for veto, count in counts)
-    return Markup('<ul class="sieve"><li><b>{:,}</b>candidates, of which</li>{}</ul>').format(choice.candidates, bars)
+    return Markup('<ul class="sieve"><li><b>{:,}</b>candidates, of which</li>{}</ul>').format(
+        choice.candidates, bars
+    )
 
 
 def _step(tops: Sequence[Markup], *words: Markup) -> Markup:
@@ -130,7 +151,7 @@ def _step(tops: Sequence[Markup], *words: Markup) -> Markup:
 
 
 def _note(takes: Sequence[str]) -> Markup:
-    return Markup('<p class="takes">{}</p>').format(" ".join(takes)) if takes else Markup()
+    return Markup('<p class="takes">{}</p>').format(" ".join(takes))
 
 
 def _words(name: str) -> str:

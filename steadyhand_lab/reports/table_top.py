@@ -23,7 +23,9 @@ def table_top(table: Table, poses: Floats, on_table: Bools, caption: str, *overl
     widest = np.array([glass.widest for glass in table.glasses])
     has_room = (BENCHMARK.room(poses[:, :2], widest)[:, on_table] >= 0).all(axis=1)
     standing, axes = score.standing(poses), score.axes(poses)
-    parts = [_tag("rect", x=west, y=-north, width=east - west, height=north - south, fill="#fff", stroke=LINE)]
+    parts = [
+        _tag("rect", x=west, y=-north, width=east - west, height=north - south, fill="#fff", stroke=LINE)
+    ]
     for index in np.flatnonzero(on_table).tolist():
         glass, xy = table.glasses[index], poses[index, :2]
         if not standing[index]:
@@ -42,19 +44,23 @@ def table_top(table: Table, poses: Floats, on_table: Bools, caption: str, *overl
     return Markup(
         '<figure class="top"><svg viewBox="{}" stroke-width="1.5" font-size="18" text-anchor="middle" role="img">'
         "{}</svg><figcaption>{}</figcaption></figure>"
-    ).format(" ".join(f"{1000 * each:.0f}" for each in view), Markup().join([*parts, *overlay, *labels]), caption)
+    ).format(
+        " ".join(f"{1000 * each:.0f}" for each in view), Markup().join([*parts, *overlay, *labels]), caption
+    )
 
 
 def planned(choice: Choice, glass: Glass, xy: Floats) -> Markup:
     """The jaw where it comes down, and the way from `xy` to the predicted landing."""
     push = choice.push
     boxes = Markup().join(
-        _tag("rect", x=-box.behind - box.length, y=-box.width / 2, width=box.length, height=box.width, rx=0.003)
+        _tag(
+            "rect", x=-box.behind - box.length, y=-box.width / 2, width=box.length, height=box.width, rx=0.003
+        )
         for box in BENCHMARK.jaw
     )
-    jaw = Markup('<g transform="translate({:.1f} {:.1f}) rotate({:.1f})" fill="{}" opacity=".55">{}</g>').format(
-        1000 * push.start[0], -1000 * push.start[1], -math.degrees(push.heading), SOFT, boxes
-    )
+    jaw = Markup(
+        '<g transform="translate({:.1f} {:.1f}) rotate({:.1f})" fill="{}" opacity=".55">{}</g>'
+    ).format(1000 * push.start[0], -1000 * push.start[1], -math.degrees(push.heading), SOFT, boxes)
     return jaw + _line(xy, np.array(choice.predicted), CHOSEN) + _landing(choice, glass)
 
 
@@ -77,7 +83,9 @@ def _upright(glass: Glass, xy: Floats, colour: str) -> Markup:
 def _fallen(glass: Glass, xy: Floats, axis: Floats) -> Markup:
     across = np.array([-axis[1], axis[0]]) / np.hypot(*axis).clip(1e-9)
     side = [(level, radius) for bottom, top, radius in glass.slices for level in (bottom, top)]
-    outline = [xy + level * axis + sign * radius * across for sign in (1, -1) for level, radius in side[::sign]]
+    outline = [
+        xy + level * axis + sign * radius * across for sign in (1, -1) for level, radius in side[::sign]
+    ]
     points = " ".join(f"{1000 * x:.0f},{-1000 * y:.0f}" for x, y in outline)
     return _tag("polygon", points=points, fill=DOWN, fill_opacity=".3", stroke=DOWN)
 
@@ -93,7 +101,9 @@ def _line(start: Floats, end: Floats, colour: str = INK) -> Markup:
 def _tag(name: str, **attributes: str | float) -> Markup:
     """Numbers are given in metres."""
     pairs = (
-        Markup(' {}="{}"').format(key.replace("_", "-"), value if isinstance(value, str) else f"{1000 * value:.1f}")
+        Markup(' {}="{}"').format(
+            key.replace("_", "-"), value if isinstance(value, str) else f"{1000 * value:.1f}"
+        )
         for key, value in attributes.items()
     )
     return Markup("<{}{}/>").format(name, Markup().join(pairs))

@@ -13,9 +13,9 @@ class CellViewNode(ShellNode[Settings]):
     def __init__(self) -> None:
         super().__init__("cell_view", Settings)
         scene = CellScene()
-        self._easel = Easel(self, scene.shapes)
+        self._easel = Easel(self, scene.for_rviz)
         self._easel.follow(CellState, "cell_events", LOSSLESS, scene.moved)
-        self._easel.follow(CellState, "cell_motion", RELIABLE, scene.moved)
+        self._easel.follow_while_watched(CellState, "cell_motion", RELIABLE, scene.moved)
         self._easel.follow(Decision, "decisions", LOSSLESS, scene.decided)
 
     def close(self) -> None:

@@ -1,47 +1,71 @@
 """Shows a scene to rviz. Nothing is drawn while nobody listens, and then only what has changed is sent."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from geometry_msgs.msg import Point, Pose, Quaternion, Vector3
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.subscription import Subscription
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from steadyhand_lab.views.shapes import Scene, Shape
 
 FRAME_SECONDS = 0.05
+CHANGES_A_WHOLE_SCENE = 50
 MARKERS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class Easel:
-    """Whenever a listener joins, the whole scene is sent again."""
+    """The whole scene is sent when a listener joins, and now and then for those who watch a bag's middle."""
 
     def __init__(self, node: Node, scene: Callable[[], Scene]) -> None:
         self._node, self._scene = node, scene
         self._markers = node.create_publisher(MarkerArray, "markers", MARKERS)
         self._shown: dict[tuple[str, int], Shape] = {}
-        self._listeners = 0
+        self._listeners = self._changes = 0
         self._stale = False
+        self._openers: list[Callable[[], Subscription]] = []
+        self._opened: list[Subscription] = []
         node.create_timer(FRAME_SECONDS, self.draw)
 
-    def follow(self, kind: Any, topic: str, qos: QoSProfile, update: Callable[[Any], None]) -> None:
+    def follow(self, kind: Any, topic: str, qos: QoSProfile, update: Callable[[Any], None]) -> Subscription:
         """Subscribe to messages that change the scene."""
 
         def heard(message: Any) -> None:
             update(message)
             self._stale = True
 
-        self._node.create_subscription(kind, topic, heard, qos)
+        return self._node.create_subscription(kind, topic, heard, qos)
+
+    def follow_while_watched(
+        self, kind: Any, topic: str, qos: QoSProfile, update: Callable[[Any], None]
+    ) -> None:
+        """For messages that leave nothing behind, so that their publisher rests while nobody listens."""
+        self._openers.append(partial(self.follow, kind, topic, qos, update))
 
     def draw(self) -> None:
         before, self._listeners = self._listeners, self._markers.get_subscription_count()
+        if self._listeners and not before:
+            self._opened = [opener() for opener in self._openers]
+        while self._opened and not self._listeners:
+            self._node.destroy_subscription(self._opened.pop())
         joined = self._listeners > before
-        if not (joined or (self._listeners and self._stale)):
-            return
-        shapes = {(group, index): shape for group, each in self._scene().items() for index, shape in enumerate(each)}
-        markers = [_marker(key, shape) for key, shape in shapes.items() if joined or self._shown.get(key) != shape]
+        if joined or (self._listeners and self._stale):
+            self._changes = 0 if joined else (self._changes + 1) % CHANGES_A_WHOLE_SCENE
+            self._send(everything=not self._changes)
+
+    def _send(self, everything: bool) -> None:
+        shapes = {
+            (group, index): shape for group, each in self._scene().items() for index, shape in enumerate(each)
+        }
+        markers = [
+            _marker(key, shape)
+            for key, shape in shapes.items()
+            if everything or self._shown.get(key) != shape
+        ]
         markers += [_marker(key, None) for key in self._shown if key not in shapes]
         self._shown, self._stale = shapes, False
         if markers:
@@ -58,9 +82,7 @@ def _marker(key: tuple[str, int], shape: Shape | None) -> Marker:
     marker.pose = Pose(position=_triple(Point, shape.position), orientation=Quaternion(w=w, x=x, y=y, z=z))
     marker.color = ColorRGBA(**dict(zip("rgba", map(float, shape.colour), strict=True)))
     marker.points, marker.text = [_triple(Point, point) for point in shape.points], shape.text
-    # rviz warns of any part of the scale that a type has no use for.
-    used = {"line_strip": (1, 0, 0), "text_view_facing": (0, 0, 1)}.get(shape.form, (1, 1, 1))
-    marker.scale = _triple(Vector3, tuple(size * use for size, use in zip(shape.size, used, strict=True)))
+    marker.scale = _triple(Vector3, shape.size)
     return marker
 
 

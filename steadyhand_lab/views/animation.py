@@ -1,5 +1,6 @@
 """Recorded messages as an animated GIF: the start of a run of the course, or of a clearing."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,9 +11,10 @@ from PIL import Image, ImageDraw
 
 from steadyhand_base.cell import BENCHMARK
 from steadyhand_base.storage import whole
+from steadyhand_lab.experiments.demonstrated import demonstrated_path
 from steadyhand_lab.experiments.results import Result
 from steadyhand_lab.graph.retrace import seconds
-from steadyhand_lab.reports.page import INK, SOFT
+from steadyhand_lab.reports.page import COLOURS, INK, LINE, SOFT
 from steadyhand_lab.views.cell_scene import CellScene
 from steadyhand_lab.views.course_scene import CourseScene
 from steadyhand_lab.views.painting import Camera, font, paint
@@ -23,7 +25,8 @@ Frame = tuple[Image.Image, int]
 Runs = Sequence[tuple[Sequence[Any], Sequence[Any]]]
 """For each run of an arm, its JointState and its Chunk messages."""
 
-PIXELS = (560, 400)
+PIXELS = (560, 420)
+_HEADING = 22  # [pixels]
 FRAME, PAUSE, END = 60, 600, 1800
 FRAMES_A_RUN, MOST_RUNS = 50, 3
 FRAMES_A_TABLE = 160
@@ -33,7 +36,9 @@ _ENDINGS = {"success": "reached the mat", "collision": "touched a post", "timeou
 def write_gif(path: Path, frames: Iterator[Frame]) -> Path:
     pictures, times = zip(*frames, strict=True)
     # One palette for all, so that what stands still costs nothing and doesn't flicker.
-    sample = Image.fromarray(np.vstack([np.asarray(each) for each in pictures[:: len(pictures) // 8 + 1] + pictures[-1:]]))
+    sample = Image.fromarray(
+        np.vstack([np.asarray(each) for each in pictures[:: len(pictures) // 8 + 1] + pictures[-1:]])
+    )
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     with whole(path) as scratch:
@@ -42,42 +47,60 @@ def write_gif(path: Path, frames: Iterator[Frame]) -> Path:
 
 
 def course_frames(results: Mapping[str, Result], runs: Mapping[str, Runs]) -> Iterator[Frame]:
-    """The first runs of the arms, side by side."""
-    scene = CourseScene({name: result.trial for name, result in results.items()})
-    course = next(iter(results.values())).trial.course
-    xs, ys = zip((0, 0), course.start, (course.finish, course.start[1]), *course.posts, strict=True)
-    width = 1.15 * max(np.ptp(xs), (np.ptp(ys) + 2 * course.swing) * PIXELS[0] / PIXELS[1])
-    camera = Camera(((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2 + course.swing, 0), width, math.pi / 2, PIXELS)
+    """The first runs of the arms, each arm in a lane of its own."""
+    lanes = [_Lane(name, result, runs[name]) for name, result in results.items()]
     for run in range(min(MOST_RUNS, *map(len, runs.values()))):
-        steps = max(len(each[run][0]) for each in runs.values())
-        for step in range(steps):
-            arms, words = [], []
-            for name, arm in scene.arms.items():
-                states, chunks = runs[name][run]
-                state = states[min(step, len(states) - 1)]
-                if step < len(states):
-                    arm.moved(state)
-                if due := [each for each in chunks if seconds(each.header.stamp) <= seconds(state.header.stamp)]:
-                    arm.planned(due[-1])
-                arms.append(line(arm.colour, 0.016, _elbows(course.links, state.position), 0, alpha=0.22))
-                over = step >= len(states) - 1
-                words.append((name, _ENDINGS[results[name].shown[run].outcome] if over else "", arm.colour))
-            if step % math.ceil(steps / FRAMES_A_RUN) == 0 or step == steps - 1:
-                picture = paint({"arms": arms} | scene.shapes(), camera)
-                _headings(picture, words)
-                yield picture, 2 * PAUSE if step == steps - 1 else FRAME
+        last = max(len(each[run][0]) for each in runs.values()) - 1
+        steps = [*range(0, last, math.ceil(last / FRAMES_A_RUN)), last]
+        for before, step in itertools.pairwise([-1, *steps]):
+            picture = Image.fromarray(np.vstack([lane.picture(run, before + 1, step) for lane in lanes]))
+            yield picture, 2 * PAUSE if step == last else FRAME
+
+
+class _Lane:
+    def __init__(self, name: str, result: Result, runs: Runs) -> None:
+        self._name, self._result, self._runs = name, result, runs
+        self._scene = CourseScene({name: result.trial})
+        course = result.trial.course
+        points = np.vstack([demonstrated_path(course).mean, result.trial.posts(course)])
+        (x, y), (wide, tall) = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
+        width = max(1.13 * wide, 3 * tall)
+        height = max(PIXELS[1] // 3, round(tall * PIXELS[0] / width) + 2 * _HEADING)
+        centre = x, y + width * _HEADING / 2 / PIXELS[0], 0.0
+        self._camera = Camera(centre, width, math.pi / 2, (PIXELS[0], height))
+
+    def picture(self, run: int, first: int, last: int) -> Image.Image:
+        """The lane once it has taken the steps from `first` to `last` of a run."""
+        arm, (states, chunks) = self._scene.arms[self._name], self._runs[run]
+        for state in states[first : last + 1]:
+            arm.moved(state)
+        state = states[min(last, len(states) - 1)]
+        if due := [each for each in chunks if seconds(each.header.stamp) <= seconds(state.header.stamp)]:
+            arm.planned(due[-1])
+        links = line(arm.colour, 0.02, _elbows(arm.trial.course.links, state.position), 0, alpha=0.16)
+        picture = paint({"links": [links]} | self._scene.shapes(), self._camera)
+        pen = ImageDraw.Draw(picture)
+        pen.line((0, picture.height - 1, picture.width, picture.height - 1), LINE)
+        pen.text((10, 14), f"{self._name} chunks", arm.colour, font(14, bold=True), "lm")
+        if state is states[-1]:
+            outcome = self._result.shown[run].outcome
+            pen.text((picture.width - 10, 14), _ENDINGS[outcome], COLOURS[outcome], font(14, bold=True), "rm")
+        return picture
 
 
 def clearing_frames(states: Sequence[Any], decisions: Sequence[Any]) -> Iterator[Frame]:
     """One table, from its CellState messages in the order of their stamps, and its Decision messages."""
     scene, pending = CellScene(), list(decisions)
     x, y = np.mean(BENCHMARK.zone, axis=1)
-    camera = Camera((x, y, 0.1), 0.74, 0.85, PIXELS)
+    camera = Camera((x, y, 0.095), 0.68, 0.7, PIXELS)
     stride = math.ceil(len(states) / FRAMES_A_TABLE)
 
     def frame(time: int) -> Frame:
         picture = paint(scene.shapes(), camera)
-        _headings(picture, [(scene.caption, "", INK)])
+        pen, (title, note) = ImageDraw.Draw(picture), scene.caption
+        halo: dict[str, Any] = {"anchor": "mm", "stroke_width": 2, "stroke_fill": "white"}
+        pen.text((picture.width / 2, 14), title, INK, font(15, bold=True), **halo)
+        pen.text((picture.width / 2, 34), note, SOFT, font(13), **halo)
         return picture, time
 
     def tell(*kinds: str) -> None:
@@ -85,31 +108,28 @@ def clearing_frames(states: Sequence[Any], decisions: Sequence[Any]) -> Iterator
             scene.decided(pending.pop(0))
 
     for index, state in enumerate(states):
-        scene.moved(state)
         if state.happening == "taken":
             tell("take")
-        elif state.happening != "laid":
-            tell("push")
-        if state.happening == "pushed":
-            tell("landed")
-        if state.happening in ("laid", "taken"):
             yield frame(PAUSE)
-        elif index % stride == 0 or state.happening == "pushed":
-            yield frame(FRAME)
+        scene.moved(state)
+        if state.happening == "laid":
+            yield frame(2 * PAUSE)
+        elif state.happening == "pushed":
+            tell("push")
+            tell("landed")
+            yield frame(PAUSE)
+        elif state.happening != "taken":
+            tell("push")
+            if index % stride == 0:
+                yield frame(FRAME)
     for decision in pending:
         scene.decided(decision)
     yield frame(END)
 
 
-def _headings(picture: Image.Image, columns: Sequence[tuple[str, str, str]]) -> None:
-    """Each column has a title, a note under it and a colour."""
-    pen = ImageDraw.Draw(picture)
-    for place, (title, note, colour) in enumerate(columns):
-        x = picture.width * (place + 0.5) / len(columns)
-        pen.text((x, 18), title, colour, font(16, bold=True), "mm", stroke_width=3, stroke_fill="white")
-        pen.text((x, 38), note, SOFT, font(14), "mm")
-
-
 def _elbows(links: Sequence[float], pose: Sequence[float]) -> list[list[float]]:
     headings = np.cumsum(pose)
-    return [[0, 0], *np.cumsum(np.transpose([np.cos(headings) * links, np.sin(headings) * links]), axis=0).tolist()]
+    return [
+        [0, 0],
+        *np.cumsum(np.transpose([np.cos(headings) * links, np.sin(headings) * links]), axis=0).tolist(),
+    ]

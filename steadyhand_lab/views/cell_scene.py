@@ -1,6 +1,7 @@
 """The cell as shapes: glasses, the room that each needs, the jaw, the chosen push and refusals."""
 
 import functools
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,9 @@ from steadyhand_lab.views.shapes import Scene, Shape, disc, label, line, ring, s
 
 ARM_HEIGHT = 0.42
 """The arm's plane, above the jaw's highest [m]."""
-_GLASS, _TABLE, _JAW = "#9cc9e8", "#ece6dc", "#59636f"
+_GLASS, _TABLE, _JAW = "#a9d3ef", "#efe9df", "#7d8896"
+_INSIDE = "#6fa5cc"
+_LINE = 70  # Letters in a line of the caption.
 _PAINT = 0.001  # Marks lie this far above the table.
 
 
@@ -27,7 +30,6 @@ class CellScene:
 
     def __init__(self) -> None:
         self.state: Any = None
-        self._jaw: tuple[float, ...] | None = None
         self._laid: tuple[int, Table] | None = None
         self._rounds: dict[int, Round] = {}
 
@@ -37,8 +39,6 @@ class CellScene:
             self._rounds = {number: each for number, each in self._rounds.items() if number >= state.round}
         if self.state is None or _when(state) > _when(self.state):
             self.state = state
-            if state.happening not in ("laid", "pushed", "taken"):
-                self._jaw = as_pose(state.jaw)
 
     def decided(self, decision: Any) -> None:
         self._rounds.setdefault(decision.round, Round()).decided(decision)
@@ -48,16 +48,30 @@ class CellScene:
         return self._laid[1] if self._laid and self._laid[0] == self.state.round else None
 
     @property
-    def caption(self) -> str:
-        """The latest decision, in a few words."""
+    def caption(self) -> tuple[str, str]:
+        """The latest decision in a few words, and a note on it."""
         told = self._told
         if told.end:
             left = sum(self.state.on_table)
-            return told.end.explanation or (f"Done, with {left} refused." if left else "The table is clear.")
+            words = f"Finished, with {left} refused." if left else "The table is clear."
+            return told.end.explanation or words, ""
         if not told.actions:
-            return "Looking at the table."
+            return "Each glass needs room to be gripped.", "An amber ring has a neighbour inside it."
         action = told.actions[-1]
-        return explaining.intent(action) if isinstance(action, Choice) else explaining.explain(action)
+        if not isinstance(action, Choice):
+            return explaining.explain(action), ""
+        safe = f"{explaining.passed(action):,} of {action.candidates:,} candidates pass every veto."
+        return explaining.intent(action), explaining.landing(action) or safe
+
+    def for_rviz(self) -> Scene:
+        """Also the words, reasons for refusals included, and the lift that joins the jaw to the arm."""
+        if self.table is None:
+            return self.shapes()
+        reasons = [f"Glass {glass}: {reason}" for glass, reason in self._told.refusals.items()]
+        lines = [line for words in (*self.caption, *reasons) for line in textwrap.wrap(words, _LINE)]
+        place = (*np.mean(BENCHMARK.zone, axis=1), ARM_HEIGHT + 0.03 + 0.008 * len(lines))
+        lift = [disc(_JAW, jaw[:2], 0.003, jaw[2], ARM_HEIGHT) for jaw in self._jaw_poses]
+        return self.shapes() | {"caption": [label(INK, 0.016, place, "\n".join(lines))], "lift": lift}
 
     def shapes(self) -> Scene:
         (west, east), (south, north) = BENCHMARK.zone
@@ -104,24 +118,35 @@ class CellScene:
             ring(CHOSEN, 0.004, choice.predicted, radius, 2 * _PAINT),
         ]
 
+    @property
+    def _jaw_poses(self) -> list[tuple[float, ...]]:
+        """Empty while the jaw is parked."""
+        return [] if self.state.happening in ("laid", "pushed", "taken") else [as_pose(self.state.jaw)]
+
     def _jaw_shapes(self) -> list[Shape]:
-        if self._jaw is None:
-            return []
-        boxes = [
-            solid("cube", _JAW, (box.length, box.width, box.height), self._jaw, (-box.behind - box.length / 2, 0, 0))
+        return [
+            solid(
+                "cube",
+                _JAW,
+                (box.length, box.width, box.height),
+                jaw,
+                (-box.behind - box.length / 2, 0, 0),
+                0.6,
+            )
+            for jaw in self._jaw_poses
             for box in BENCHMARK.jaw
         ]
-        bottom = self._jaw[2] + BENCHMARK.jaw[0].height / 2
-        return [*boxes, disc(_JAW, self._jaw[:2], 0.002, bottom, ARM_HEIGHT, alpha=0.4)]
 
 
 @functools.lru_cache(maxsize=64)
 def _body(glass: Glass, pose: tuple[float, ...], colour: str) -> list[Shape]:
-    """The cylinders that the physics collides."""
-    return [
+    """The cylinders that the physics collides, and a darker disc for the mouth."""
+    cylinders = [
         solid("cylinder", colour, (2 * radius, 2 * radius, top - bottom), pose, (0, 0, (bottom + top) / 2))
         for bottom, top, radius in glass.slices
     ]
+    mouth = 0.88 * glass.widest
+    return [*cylinders, solid("cylinder", _INSIDE, (mouth, mouth, _PAINT), pose, (0, 0, glass.height))]
 
 
 def _when(state: Any) -> tuple[int, int]:

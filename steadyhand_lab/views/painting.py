@@ -42,7 +42,9 @@ class Camera:
 
     def project(self, points: Floats) -> Floats:
         right_and_down = np.array([[1, 0, 0], [0, -math.sin(self.pitch), -math.cos(self.pitch)]])
-        return (points - self.centre) @ right_and_down.T * self.scale + np.multiply(self.pixels, SHARPNESS / 2)
+        return (points - self.centre) @ right_and_down.T * self.scale + np.multiply(
+            self.pixels, SHARPNESS / 2
+        )
 
 
 @functools.cache
@@ -55,12 +57,14 @@ def paint(scene: Scene, camera: Camera) -> Image.Image:
     picture = Image.new("RGB", (SHARPNESS * camera.pixels[0], SHARPNESS * camera.pixels[1]), "white")
     pen = ImageDraw.Draw(picture, "RGBA")
     for shape in sorted(itertools.chain(*scene.values()), key=_order):
-        colour, size = _shaded(shape, 1), shape.size[0] * camera.scale
+        colour, size = _shaded(shape, 1), max(shape.size) * camera.scale
         if shape.form == "text_view_facing":
             x, y = camera.project(np.array(shape.position))
             pen.text((x, y), shape.text, colour, font(round(0.8 * size), bold=True), "mm")
         elif shape.form == "line_strip":
-            pen.line(camera.project(np.array(shape.points)).ravel().tolist(), colour, math.ceil(size), "curve")
+            pen.line(
+                camera.project(np.array(shape.points)).ravel().tolist(), colour, math.ceil(size), "curve"
+            )
         elif shape.form == "sphere_list":
             for x, y in camera.project(np.array(shape.points)).tolist():
                 pen.ellipse((x - size / 2, y - size / 2, x + size / 2, y + size / 2), colour)
@@ -85,7 +89,9 @@ def _seen_faces(shape: Shape, camera: Camera) -> list[tuple[list[float], Colour]
     normals = normals @ turn.T
     return [
         (flat[face].ravel().tolist(), _shaded(shape, 0.8 + 0.27 * light))
-        for face, facing, light in zip(faces, normals @ camera.towards, (normals @ _LIGHT).tolist(), strict=True)
+        for face, facing, light in zip(
+            faces, normals @ camera.towards, (normals @ _LIGHT).tolist(), strict=True
+        )
         if facing > 1e-6
     ]
 

@@ -18,7 +18,7 @@ class Shape(NamedTuple):
     form: Form
     colour: tuple[float, float, float, float]
     size: Triple
-    """Extents along its own axes [m]. A line's width, a dot's diameter or a text's height is all three."""
+    """Extents along its own axes [m]. As in rviz, x is a line's width, and a text has its space's width in x and its height in z."""
     position: Triple = (0.0, 0.0, 0.0)
     turn: tuple[float, ...] = UPRIGHT
     """A quaternion, w first."""
@@ -38,7 +38,12 @@ def rotation(turn: Sequence[float]) -> Floats:
 
 
 def solid(
-    form: Form, colour: str, size: Triple, pose: Sequence[float], offset: Triple = (0, 0, 0), alpha: float = 1.0
+    form: Form,
+    colour: str,
+    size: Triple,
+    pose: Sequence[float],
+    offset: Triple = (0, 0, 0),
+    alpha: float = 1.0,
 ) -> Shape:
     """`pose` is x, y and z, then a quaternion unless it is upright. The centre is at `offset` in that frame."""
     turn = tuple(pose[3:]) or UPRIGHT
@@ -46,23 +51,31 @@ def solid(
     return Shape(form, to_rgba(colour, alpha), tuple(map(float, size)), position, turn)
 
 
-def disc(colour: str, xy: Sequence[float], radius: float, bottom: float, top: float, alpha: float = 1.0) -> Shape:
-    return solid("cylinder", colour, (2 * radius, 2 * radius, top - bottom), (*xy, (bottom + top) / 2), alpha=alpha)
+def disc(
+    colour: str, xy: Sequence[float], radius: float, bottom: float, top: float, alpha: float = 1.0
+) -> Shape:
+    return solid(
+        "cylinder", colour, (2 * radius, 2 * radius, top - bottom), (*xy, (bottom + top) / 2), alpha=alpha
+    )
 
 
 def line(colour: str, width: float, xy: Iterable[Sequence[float]], z: float, alpha: float = 1.0) -> Shape:
     points = tuple((float(x), float(y), z) for x, y in xy)
-    return Shape("line_strip", to_rgba(colour, alpha), (width,) * 3, points=points)
+    return Shape("line_strip", to_rgba(colour, alpha), (width, 0, 0), points=points)
 
 
 def dots(colour: str, diameter: float, xy: Iterable[Sequence[float]], z: float) -> Shape:
-    return line(colour, diameter, xy, z)._replace(form="sphere_list")
+    return line(colour, diameter, xy, z)._replace(form="sphere_list", size=(diameter,) * 3)
 
 
-def ring(colour: str, width: float, xy: Sequence[float], radius: float, z: float, alpha: float = 1.0) -> Shape:
+def ring(
+    colour: str, width: float, xy: Sequence[float], radius: float, z: float, alpha: float = 1.0
+) -> Shape:
     angles = np.linspace(0, 2 * np.pi, 49)
     return line(colour, width, xy + radius * np.column_stack([np.cos(angles), np.sin(angles)]), z, alpha)
 
 
 def label(colour: str, height: float, position: Triple, text: str) -> Shape:
-    return Shape("text_view_facing", to_rgba(colour), (height,) * 3, tuple(map(float, position)), text=text)
+    return Shape(
+        "text_view_facing", to_rgba(colour), (0.4 * height, 0, height), tuple(map(float, position)), text=text
+    )

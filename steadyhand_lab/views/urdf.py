@@ -21,10 +21,16 @@ def arm_urdf(course: Course, prefix: str = "", colour: str = SOFT, height: float
         hub = height if index == 0 else _THICKNESS
         visuals = [
             _visual(f"{length / 2:g} 0 0", f'<box size="{length:g} {_WIDTH} {_THICKNESS}"/>'),
-            _visual(f"0 0 {(_THICKNESS - hub) / 2:g}", f'<cylinder radius="{_WIDTH}" length="{hub + _THICKNESS:g}"/>'),
+            _visual(
+                f"0 0 {(_THICKNESS - hub) / 2:g}",
+                f'<cylinder radius="{_WIDTH}" length="{hub + _THICKNESS:g}"/>',
+            ),
         ]
         stops = course.joint_limits and 'lower="{!r}" upper="{!r}" '.format(*course.joint_limits[index])
-        motion = ['<axis xyz="0 0 1"/>', f'<limit {stops or ""}effort="0" velocity="{course.speed_limit:g}"/>']
+        motion = [
+            '<axis xyz="0 0 1"/>',
+            f'<limit {stops or ""}effort="0" velocity="{course.speed_limit:g}"/>',
+        ]
         kind = "revolute" if stops else "continuous"
         parts += _element("link", f'name="{names[index + 1]}"', visuals)
         parts += _joint(joint, kind, names[index : index + 2], origins[index], motion)
