@@ -14,7 +14,7 @@ TRIED = 256
 TEMPTING = 0.15
 DOUBTFUL = 0.002
 """Pushes with a topple chance between these two teach the veto the most."""
-FAR_ENOUGH = 0.02
+FAR_ENOUGH = 0.015
 
 
 def tempting_pushes(
@@ -24,6 +24,6 @@ def tempting_pushes(
     pushes = rng.uniform((0, TRAVELS[0]), (widest_offset, TRAVELS[1]), (TRIED, 2))
     traits = exact({name: np.array([value]) for name, value in glass.items()}, friction_doubt=0.025)
     said = model.predict(traits[np.zeros(TRIED, dtype=int)], pushes[:, 0], np.full(TRIED, 0.0005), pushes[:, 1])
-    useful = np.linalg.norm(said.move, axis=1).clip(0.002, FAR_ENOUGH).astype(float)
+    useful = np.linalg.norm(said.move, axis=1).clip(0.001, FAR_ENOUGH).astype(float) ** 1.7
     weights = useful * np.where(said.topple > TEMPTING, 0.01, np.where(said.topple > DOUBTFUL, 3, 1))
     return pushes[rng.choice(TRIED, count, replace=False, p=weights / weights.sum())]

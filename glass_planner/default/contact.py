@@ -17,7 +17,9 @@ CLEAR = 0.001
 SIGMAS = 2.5
 BACK_OFF = 0.03
 """The jaw descends up to this much further back, to get past a neighbour's rim."""
-VAGUEST_TOUCH = 0.025
+STAND_OFF = 0.01
+"""Where there is room, it descends this much further back still, clear of a glass that wobbles."""
+VAGUEST_TOUCH = 0.12
 VAGUEST_SECOND_TOUCH = 0.008
 FEEL_BEYOND = 0.003
 
@@ -60,13 +62,15 @@ def find_contacts(pushes: Candidates, picture: Picture, facts: CellFacts, sieve:
     under_rim = frame[..., 0] + first_touch(frame[..., 1], rim[..., None].repeat(len(facts.jaw), -1), facts)
     ahead = under_rim >= under_rim[aimed][:, None] - BACK_OFF
     start = np.where(ahead, under_rim, np.inf).min(axis=1)
-    behind = frame[..., 0] + rim < (start - facts.retreat - tail)[:, None]
-    kept = sieve.keep({"leave the jaw no way in": (ahead | behind).all(axis=1) & np.isfinite(under_rim[aimed])})
+    gap_behind = (start - facts.retreat - tail)[:, None] - frame[..., 0] - rim
+    kept = sieve.keep({"leave the jaw no way in": (ahead | (gap_behind > 0)).all(axis=1) & np.isfinite(under_rim[aimed])})
+    roomy = start - np.where(ahead, np.inf, gap_behind).min(axis=1).clip(0, STAND_OFF)
+    start = np.where(facts.reaches(tip_at(pushes, np.nan_to_num(roomy, posinf=0))), roomy, start)
     pushes, aimed, frame, blur, start = (each[kept] for each in (pushes, aimed, frame, blur, start))
     under_rim = np.where(ahead[kept], under_rim[kept], np.inf)
 
-    slack = 2 * picture.radii_doubt + 0.7 * blur[..., None]
-    radii = np.maximum(picture.radii + np.array([1, 0, -1])[:, None, None, None] * slack, 0)
+    slack = np.array([0.7, 0, -0.7])[:, None, None, None] * blur[..., None]
+    radii = np.maximum(picture.radii[:, None] + slack, 0.001)
     touches = frame[..., 0] + first_touch(frame[..., 1], radii, facts)
     early, likely, late = np.where(np.isfinite(under_rim), touches, 1.0).clip(max=1.0)
     travel, first_early, first_late = pushes.actions[:, 2], early.min(axis=1), late.min(axis=1)
@@ -79,7 +83,7 @@ def find_contacts(pushes: Candidates, picture: Picture, facts: CellFacts, sieve:
     kept = sieve.keep(
         {
             "would meet another glass first": likely[aimed] <= likely.min(axis=1),
-            "might miss the glass": first_late - first_early <= VAGUEST_TOUCH + 6 * stray,
+            "might miss the glass": first_late - first_early <= VAGUEST_TOUCH,
             "are out of reach": facts.reaches_along(from_xy, forward, end[:, 0] + FEEL_BEYOND - lowest),
             "might knock a neighbour": (aimed | np.where(touched, ~vague, under_rim > end - facts.retreat)).all(1),
         }

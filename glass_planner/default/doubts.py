@@ -16,6 +16,7 @@ SIZE_DOUBTS = (0.0003, 0.003)
 OFFSET_DOUBTS = (0.0003, 0.003)
 TOUCH_DOUBTS = (0.0005, 0.004)
 FRICTION_DOUBTS = (0.01, 0.08)
+THINNEST = 0.003
 UNTOUCHED_SHARE = 0.5
 UNKNOWN_FRICTION_SHARE = 0.2
 
@@ -55,7 +56,7 @@ def blurred(rows: Mapping[str, np.ndarray], waists: Floats, rng: np.random.Gener
     friction, friction_doubt = posterior(
         rows["friction"], *FRICTION_PRIOR, doubt(FRICTION_DOUBTS), UNKNOWN_FRICTION_SHARE
     )
-    waist = waist * widest / rows["widest"]
+    waist = waist.clip(min=THINNEST) * widest / rows["widest"]
     traits = Traits(
         rows["kind"], height, widest, foot, size_doubt, waist, waist_doubt, friction, friction_doubt, rows["stray"]
     )

@@ -5,13 +5,16 @@ move independently, and one model of one glass serves any table.
 """
 
 from dataclasses import dataclass, fields
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
+from torch import Tensor
 
 from glass_planner.geometry import direction
 from steadyhand_base.arrays import Floats, Ints
-from steadyhand_base.cell import KINDS
+from steadyhand_base.cell import BENCHMARK, KINDS
+
+Rows = TypeVar("Rows", Floats, Tensor)
 
 BEARINGS = direction(np.linspace(0, 2 * np.pi, 16, endpoint=False)).astype(np.float32)
 """[16, 2]: the directions in which a glass's sway is measured."""
@@ -23,9 +26,8 @@ FRICTION_PRIOR = (0.35, 0.07)
 FRICTIONS = (0.2, 0.52)
 MOST_STRAY = 0.0045
 
-INPUTS = 19
-OFFSET, OFFSET_DOUBT = 0, 1
-"""Columns of the inputs that a rollout changes."""
+INPUTS = 22
+OFFSET, OFFSET_DOUBT, EDGE, SHOULDER, WAIST, WIDEST = range(6)
 UNIT = 0.01
 """Metres in one unit of an output."""
 TOPPLE, LEAN, FORCE, FORCE_SPREAD = range(4)
@@ -56,21 +58,32 @@ class Traits:
 def inputs(traits: Traits, offset: Floats, offset_doubt: Floats, travel: Floats) -> Floats:
     """[rows, INPUTS]. The glass is `offset` to the left of the jaw's axis, which goes `travel` past the touch."""
     columns = (
-        offset,
-        offset_doubt,
+        *(offset, offset_doubt, offset, offset, traits.waist, traits.widest),
         travel,
         np.sqrt(travel),
+        travel / traits.foot,
         *(traits.kind == kind for kind in range(len(KINDS))),
         traits.height,
-        traits.widest,
         traits.foot,
         traits.foot / traits.widest,
         np.log(traits.foot / traits.friction),
         traits.size_doubt,
-        traits.waist,
         traits.waist_doubt,
         traits.friction,
         traits.friction_doubt,
         traits.stray,
     )
-    return np.stack(columns, axis=-1, dtype=np.float32)
+    return aim(np.stack(columns, axis=-1, dtype=np.float32), offset)
+
+
+def aim(rows: Rows, offset: Rows) -> Rows:
+    """Set the columns that depend on the offset, in place, in an array or a tensor.
+
+    They say where on the glass the fingertips' edge and the body's shoulder fall: 0 at its
+    centre and about 1 at its side. What a push does changes sharply with these.
+    """
+    fingertips, _, body, _ = (box.width / 2 for box in BENCHMARK.jaw)
+    rows[..., OFFSET] = offset
+    rows[..., EDGE] = ((offset - fingertips) / (rows[..., WAIST] + 0.002)).clip(-0.5, 1.5)
+    rows[..., SHOULDER] = ((offset - body) / (rows[..., WAIST] / 2 + rows[..., WIDEST] / 4)).clip(-0.2, 1.5)
+    return rows

@@ -25,7 +25,7 @@ ROLLOUT_SHARE = 0.4
 PUSHES = 3
 LEAST_SPREAD = 0.02
 MOST_DOUBT = 0.01
-BATCH = 192
+BATCH = 384
 
 
 class _Lessons:
@@ -94,9 +94,8 @@ def _turned(vectors: Tensor) -> Tensor:
 def _say(networks: Ensemble, inputs: Tensor, sideways: Tensor, doubt: Tensor) -> Tensor:
     """The outputs, when the glass is believed to be `sideways` further left. As in `PushModel.predict`."""
     offset = inputs[..., f.OFFSET] + sideways * f.UNIT
-    inputs[..., f.OFFSET] = offset.abs()
     inputs[..., f.OFFSET_DOUBT] = torch.hypot(inputs[..., f.OFFSET_DOUBT], doubt)
-    said = networks(inputs)
+    said = networks(f.aim(inputs, offset.abs()))
     return torch.where(offset[..., None] < 0, said @ _MIRROR, said)
 
 

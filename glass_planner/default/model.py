@@ -40,7 +40,8 @@ class PushModel:
     networks: Ensemble
     catalogue: Catalogue
     about: Mapping[str, Any]
-    """The fingerprint of the cell under `cell`, the settings of the training, and the veto's measured rate."""
+    """The fingerprint of the cell under `cell`, the training's settings, the factor on the odds of a
+    topple under `caution`, and the veto's measured rate under `veto`."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -62,7 +63,7 @@ class PushModel:
         move[right, 1] *= -1
         sway[right] = sway[right][:, f.MIRRORED_BEARINGS]
         return Outcome(
-            expit(said[..., f.TOPPLE].max(axis=0)),
+            expit(said[..., f.TOPPLE].max(axis=0) + np.log(self.about.get("caution", 1))),
             move,
             (np.exp(mean[:, f.MOVE_SPREAD].clip(max=5)) + discord) * f.UNIT,
             sway,

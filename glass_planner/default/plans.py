@@ -29,6 +29,10 @@ WORTHWHILE = 0.08
 GOOD_ENOUGH = 0.25
 """A single push that gains less than this, in glasses, is set against plans of two."""
 TRAVEL_COST = 0.5
+BYSTANDER_COST = 0.2
+"""For each other glass that the jaw is to move, as that touch isn't felt for."""
+OUTSIDE_COST = 4.0
+"""For a glass outside the zone, which has to come back before it is taken."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,8 @@ class Planning:
         self._spare = manner.take_spare(picture)
         self.tally = Tally(len(picture.ids))
 
-    def best(self, pushes_left: Ints, depth: int) -> tuple[Choice, bool] | None:
-        """The push to make, and whether it is to touch one glass alone. None if nothing safe helps."""
+    def best(self, pushes_left: Ints, depth: int) -> tuple[Choice, Bools] | None:
+        """The push to make, and which glasses it is to touch. None if nothing safe helps."""
         if not pushes_left.any():
             return None
         here = _Tables(self._picture.xy[None], np.zeros((1, len(pushes_left))), pushes_left[None] > 0, np.zeros(1))
@@ -85,7 +89,7 @@ class Planning:
             np.column_stack([(arc + end) * 2 * np.pi / len(arcs), side[end] * widest, np.full(len(arc), TRAVELS[end])])
             for end in (0, 1)
         )
-        doubt = np.hypot(self._picture.xy_doubt, tables.spread)
+        doubt = np.hypot(self._picture.xy_doubt + self._picture.wobble / 3, tables.spread)
 
         def judge(actions: Floats) -> Floats:
             on, aimed = table.repeat(actions.shape[1]), target.repeat(actions.shape[1])
@@ -122,15 +126,17 @@ class Planning:
     def _widest_offset(self) -> Floats:
         if not self._manner.glances:
             return np.full(len(self._picture.ids), self._facts.jaw[0].width / 2)
-        return (self._picture.radii + [box.width / 2 for box in self._facts.jaw]).max(axis=1)
+        return (self._picture.radii[1] + [box.width / 2 for box in self._facts.jaw]).max(axis=1)
 
     def _price(self, after: Forecast) -> Floats:
-        return self._manner.topple_cost * after.topple + TRAVEL_COST * after.pushes.actions[:, 2]
+        effort = TRAVEL_COST * after.pushes.actions[:, 2] + BYSTANDER_COST * (after.moved.sum(axis=1) - 1)
+        return self._manner.topple_cost * after.topple + effort
 
     def _crowding(self, xy: Floats, spread: Floats) -> Floats:
-        return crowding(xy, spread, self._picture.traits.widest, self._spare, self._facts)
+        outside = (self._facts.inside_zone(xy) < self._picture.least_inside).sum(axis=1)
+        return crowding(xy, spread, self._picture.traits.widest, self._spare, self._facts) + OUTSIDE_COST * outside
 
-    def _choice(self, push: Candidates, depth: int) -> tuple[Choice, bool] | None:
+    def _choice(self, push: Candidates, depth: int) -> tuple[Choice, Bools] | None:
         after = self._forecast(push)
         if not len(after.xy):
             return None
@@ -140,4 +146,4 @@ class Planning:
         made = Push(int(self._picture.ids[row]), (x, y), heading, float(after.reach[0]), travel)
         tried = int(self.tally.candidates.sum())
         choice = Choice(made, (to_x, to_y), tried, self.tally.totals, float(after.topple[0]), depth)
-        return choice, bool(after.moved.sum() == 1)
+        return choice, after.moved[0]

@@ -19,7 +19,7 @@ from steadyhand_lab.training.workshop import Rows, training_number
 GLASSES_A_SHARD = 40
 LINES = 3
 STOPS = 5
-KIND_SHARES = (0.1, 0.31, 0.32, 0.27)
+KIND_SHARES = (0.13, 0.27, 0.35, 0.25)
 """Straight glasses nearly always slide, so they need the least data."""
 SHAKY_SHARE = 0.3
 Aim = Callable[[dict, np.random.Generator], list[tuple[float, Floats]]]
