@@ -1,6 +1,6 @@
 """What a policy is asked, and how it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -19,9 +19,11 @@ class Observation:
     steps: int
     """How many steps the chunk should hold."""
     posts: Floats | None = None
-    """Where the posts stand, (posts, 2) [m]. They are the same for all the runs."""
+    """Where the posts are said to stand [m]: (posts, 2) for all the runs, or (runs, posts, 2)."""
     extras: Mapping[str, Any] | None = None
     """The latest message of other topics, by name."""
+    joints: Sequence[str] | None = None
+    """The joints' names, in the pose's order, if they have any."""
 
 
 class Policy(Protocol):

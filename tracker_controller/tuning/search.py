@@ -119,7 +119,7 @@ class Problem:
         """(windows, samples): where the guess would take the joint from its commands alone."""
         error = np.pad(np.cumsum(self._error(guess), axis=1), ((0, 0), (1, 0)))
         starts = np.stack([np.ones_like(error), self._settling(guess)], axis=-1)
-        return self._windows.position - error + (starts @ np.linalg.pinv(starts) @ error[..., None])[..., 0]
+        return self._windows.position - error + (starts @ (np.linalg.pinv(starts) @ error[..., None]))[..., 0]
 
     def _misfit(self, guess: Guess, weigh: Weighting) -> Floats:
         return self._without_starts(self._error(guess)[None], guess, weigh)[0][0][self._real]
