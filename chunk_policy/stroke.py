@@ -17,7 +17,7 @@ class StrokePolicy:
         self._began: float | None = None
 
     def play(self, path: Floats, period: float) -> None:
-        """`path` (steps + 1, runs, joints) holds poses `period` apart [rad]. It starts at the next request."""
+        """`path` (steps + 1, runs, joints) has poses `period` apart [rad]. It starts at the next request."""
         self._path, self._period = path, period
         self.reset()
 

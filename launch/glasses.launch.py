@@ -29,9 +29,8 @@ def describe(options: Options) -> Graph:
     source.read()
     pace = WATCHED_PACE * options.rviz if options.pace is None else options.pace
     graph = glasses_graph(options, source, pace, report=True)
-    return (
-        with_cell_view(graph, options.jaw, options.rviz) if options.rviz or options.record or pace else graph
-    )
+    watched = options.rviz or options.record or pace
+    return with_cell_view(graph, options.jaw, options.rviz) if watched else graph
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -26,10 +26,10 @@ def run(options: Options) -> None:
 
     require_ros()
     folder = new_run_folder(options.out, "demo")
-    trials = compare.Options.parse({"seed": options.seed}).trials()
-    results, seconds = compare.compare(trials, "ros", folder / "course", options.workers)
     settings = ClearSettings(jaw="absolute", seed=options.seed, **part(options, PlannerSettings))
     tables = run_glasses(settings, TableSource(numbers=str(options.table)), folder / "glasses")
+    trials = compare.Options.parse({"seed": options.seed}).trials()
+    results, seconds = compare.compare(trials, "ros", folder / "course", options.workers)
     sections = [*comparison_sections(results), *clearing_sections(tables, part(settings, ClearSettings))]
     report = write_page(folder / "report.html", "Move where the policy meant, and topple nothing", sections)
     rows, cleared = [result.row() for result in results], summary(tables)

@@ -1,9 +1,10 @@
 """`replay`: score a recorded run again from its messages, and draw it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
+from rich.console import RenderableType
 
 from steadyhand_lab.cli.flags import POSITIONAL
 from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
@@ -27,23 +28,24 @@ def run(options: Options) -> None:
     from steadyhand_lab.views.animation import clearing_frames, course_frames, write_gif
 
     bag, settings = replaying.open_run(options.bag)
-    lines = ["The bag was cut short, and is scored up to the cut."] * bag.cut_short
+    result: dict[str, Any] = {"cut_short": bag.cut_short}
+    lines: list[RenderableType] = ["The bag was cut short, and is scored up to the cut."] * bag.cut_short
     if replaying.is_cell(bag):
-        cell = replaying.replay_cell(bag)
-        folder, result = new_run_folder(options.out, "replay"), summary(cell.tables)
+        cell, folder = replaying.replay_cell(bag), new_run_folder(options.out, "replay")
+        result |= summary(cell.tables) | {"unfinished": cell.unfinished}
         if cell.unfinished:
             lines.append(f"Tables scored only as far as the recording goes: {cell.unfinished}.")
-        result["unfinished"] = cell.unfinished
+        lines.append(scorecard_grid(result))
         report = write_results(folder, settings, cell.tables)
-        grid, frames = scorecard_grid(result), clearing_frames(cell.states, cell.decisions)
+        frames = clearing_frames(cell.states, cell.decisions)
     else:
-        arms = replaying.replay_arms(bag, settings)
-        folder, results = new_run_folder(options.out, "replay"), list(arms.results.values())
-        result = {"cells": [each.row() for each in results]}
+        arms, folder = replaying.replay_arms(bag, settings), new_run_folder(options.out, "replay")
+        results = list(arms.results.values())
+        result["cells"] = [each.row() for each in results]
+        lines.append(cells_table(result["cells"]))
         report = write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
-        grid, frames = cells_table(result["cells"]), course_frames(arms.results, arms.runs)
+        frames = course_frames(arms.results, arms.runs)
     files = {"report": str(report)}
     if options.animate:
         files["animation"] = str(write_gif(folder / "animation.gif", frames))
-    lines += [f"{name.capitalize()}: {path}" for name, path in files.items()]
-    show(options, result | files | {"cut_short": bag.cut_short}, grid, *lines)
+    show(options, result | files, *lines, *(f"{name.capitalize()}: {path}" for name, path in files.items()))

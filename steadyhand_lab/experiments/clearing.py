@@ -21,7 +21,7 @@ from steadyhand_lab.experiments.jaws import JawSettings, carried_jaw
 from steadyhand_lab.table_files import as_table
 from steadyhand_lab.workers import spread
 
-SHOWCASE = 8
+SHOWCASE = 10
 """The table that the demonstration and the launch file clear."""
 TABLES_A_WORKER = 8
 """Fewer than this don't repay starting a process."""

@@ -118,7 +118,7 @@ def replay_arms(bag: Bag, settings: dict[str, Any]) -> ArmReplay:
 
 
 def _whole_runs(trial: Trial, states: list[Any]) -> list[list[Any]]:
-    """Runs are told apart by gaps in the stamps. A whole one goes from the start to the mat or the time limit."""
+    """Gaps in the stamps part the runs. A whole one goes from the start to the mat or the time limit."""
     course = trial.course
     if any(len(state.position) != course.joints for state in states):
         raise InputError(f"a joint state of the {trial.kind} arm doesn't have {course.joints} positions.")

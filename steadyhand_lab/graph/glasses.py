@@ -1,4 +1,4 @@
-"""The glass cell as a graph: a cell and a planner, and for a jaw on the arm, a stroke policy and a tracker."""
+"""The glass cell as a graph: a cell and a planner, and a stroke policy and a tracker for the arm."""
 
 from collections.abc import Sequence
 from pathlib import Path

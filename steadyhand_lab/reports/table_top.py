@@ -17,11 +17,15 @@ MARGIN = 0.07
 FREE, CROWDED, DOWN, CHOSEN = (COLOURS[name] for name in ("success", "timeout", "collision", "absolute"))
 
 
+def with_room(table: Table, poses: Floats, on_table: Bools) -> Bools:
+    widest = np.array([glass.widest for glass in table.glasses])
+    return np.min(BENCHMARK.room(poses[:, :2], widest), axis=1, where=on_table, initial=np.inf) >= 0
+
+
 def table_top(table: Table, poses: Floats, on_table: Bools, caption: str, *overlay: Markup) -> Markup:
     """`poses` is [glasses, 7]. A glass without room is ringed by the room that it needs."""
     (west, east), (south, north) = BENCHMARK.zone
-    widest = np.array([glass.widest for glass in table.glasses])
-    has_room = (BENCHMARK.room(poses[:, :2], widest)[:, on_table] >= 0).all(axis=1)
+    has_room = with_room(table, poses, on_table)
     standing, axes = score.standing(poses), score.axes(poses)
     parts = [
         _tag("rect", x=west, y=-north, width=east - west, height=north - south, fill="#fff", stroke=LINE)
@@ -42,8 +46,8 @@ def table_top(table: Table, poses: Floats, on_table: Bools, caption: str, *overl
     ]
     view = np.array([west - MARGIN, -north - MARGIN, east - west + 2 * MARGIN, north - south + 2 * MARGIN])
     return Markup(
-        '<figure class="top"><svg viewBox="{}" stroke-width="1.5" font-size="18" text-anchor="middle" role="img">'
-        "{}</svg><figcaption>{}</figcaption></figure>"
+        '<figure class="top"><svg viewBox="{}" stroke-width="1.5" font-size="18" text-anchor="middle"'
+        ' role="img">{}</svg><figcaption>{}</figcaption></figure>'
     ).format(
         " ".join(f"{1000 * each:.0f}" for each in view), Markup().join([*parts, *overlay, *labels]), caption
     )

@@ -36,9 +36,7 @@ _ENDINGS = {"success": "reached the mat", "collision": "touched a post", "timeou
 def write_gif(path: Path, frames: Iterator[Frame]) -> Path:
     pictures, times = zip(*frames, strict=True)
     # One palette for all, so that what stands still costs nothing and doesn't flicker.
-    sample = Image.fromarray(
-        np.vstack([np.asarray(each) for each in pictures[:: len(pictures) // 8 + 1] + pictures[-1:]])
-    )
+    sample = _stacked(pictures[:: len(pictures) // 8 + 1] + pictures[-1:])
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
     first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
     with whole(path) as scratch:
@@ -53,7 +51,7 @@ def course_frames(results: Mapping[str, Result], runs: Mapping[str, Runs]) -> It
         last = max(len(each[run][0]) for each in runs.values()) - 1
         steps = [*range(0, last, math.ceil(last / FRAMES_A_RUN)), last]
         for before, step in itertools.pairwise([-1, *steps]):
-            picture = Image.fromarray(np.vstack([lane.picture(run, before + 1, step) for lane in lanes]))
+            picture = _stacked([lane.picture(run, before + 1, step) for lane in lanes])
             yield picture, 2 * PAUSE if step == last else FRAME
 
 
@@ -125,6 +123,10 @@ def clearing_frames(states: Sequence[Any], decisions: Sequence[Any]) -> Iterator
     for decision in pending:
         scene.decided(decision)
     yield frame(END)
+
+
+def _stacked(pictures: Sequence[Image.Image]) -> Image.Image:
+    return Image.fromarray(np.vstack([np.asarray(each) for each in pictures]))
 
 
 def _elbows(links: Sequence[float], pose: Sequence[float]) -> list[list[float]]:

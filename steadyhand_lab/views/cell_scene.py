@@ -14,7 +14,7 @@ from glass_planner.decisions import Choice
 from steadyhand_base.cell import BENCHMARK
 from steadyhand_lab.graph.ledger import Round, as_pose, laid_table
 from steadyhand_lab.reports.page import INK, SOFT
-from steadyhand_lab.reports.table_top import CHOSEN, CROWDED, DOWN, FREE, MARGIN
+from steadyhand_lab.reports.table_top import CHOSEN, CROWDED, DOWN, FREE, MARGIN, with_room
 from steadyhand_lab.views.shapes import Scene, Shape, disc, label, line, ring, solid
 
 ARM_HEIGHT = 0.42
@@ -90,8 +90,7 @@ class CellScene:
     def _glasses(self, table: Table) -> Scene:
         poses = np.array([as_pose(pose) for pose in self.state.glasses]).reshape(-1, 7)
         on_table = np.array(self.state.on_table, dtype=bool)
-        widest = np.array([glass.widest for glass in table.glasses])
-        has_room = (BENCHMARK.room(poses[:, :2], widest)[:, on_table] >= 0).all(axis=1)
+        has_room = with_room(table, poses, on_table)
         standing, refusals = score.standing(poses), self._told.refusals
         scene: Scene = {"room": [], "names": [], "refusals": []}
         for index in np.flatnonzero(on_table).tolist():
@@ -112,7 +111,7 @@ class CellScene:
         if not actions or not isinstance(choice := actions[-1], Choice) or self._told.end:
             return []
         push, radius = choice.push, table.glasses[choice.push.glass].widest / 2
-        stroke = [push.start, push.start + (push.reach + push.travel) * push.forward]
+        stroke = push.start + np.outer([0, push.reach + push.travel], push.forward)
         return [
             line(CHOSEN, 0.003, stroke, 2 * _PAINT),
             ring(CHOSEN, 0.004, choice.predicted, radius, 2 * _PAINT),

@@ -11,6 +11,7 @@ from steadyhand_base.arrays import Floats
 Form = Literal["cube", "cylinder", "line_strip", "sphere_list", "text_view_facing"]
 """Named as the types of visualization_msgs/Marker."""
 Triple = tuple[float, ...]
+Track = Iterable[Sequence[float] | Floats]
 UPRIGHT = (1.0, 0.0, 0.0, 0.0)
 
 
@@ -18,7 +19,7 @@ class Shape(NamedTuple):
     form: Form
     colour: tuple[float, float, float, float]
     size: Triple
-    """Extents along its own axes [m]. As in rviz, x is a line's width, and a text has its space's width in x and its height in z."""
+    """Extents along its own axes [m]. As in rviz, a line's is (width, 0, 0), a text's (space, 0, height)."""
     position: Triple = (0.0, 0.0, 0.0)
     turn: tuple[float, ...] = UPRIGHT
     """A quaternion, w first."""
@@ -45,7 +46,7 @@ def solid(
     offset: Triple = (0, 0, 0),
     alpha: float = 1.0,
 ) -> Shape:
-    """`pose` is x, y and z, then a quaternion unless it is upright. The centre is at `offset` in that frame."""
+    """`pose` is x, y and z, then a quaternion unless upright. The centre is at `offset` in that frame."""
     turn = tuple(pose[3:]) or UPRIGHT
     position = tuple((pose[:3] + rotation(turn) @ offset).tolist())
     return Shape(form, to_rgba(colour, alpha), tuple(map(float, size)), position, turn)
@@ -59,12 +60,12 @@ def disc(
     )
 
 
-def line(colour: str, width: float, xy: Iterable[Sequence[float]], z: float, alpha: float = 1.0) -> Shape:
+def line(colour: str, width: float, xy: Track, z: float, alpha: float = 1.0) -> Shape:
     points = tuple((float(x), float(y), z) for x, y in xy)
     return Shape("line_strip", to_rgba(colour, alpha), (width, 0, 0), points=points)
 
 
-def dots(colour: str, diameter: float, xy: Iterable[Sequence[float]], z: float) -> Shape:
+def dots(colour: str, diameter: float, xy: Track, z: float) -> Shape:
     return line(colour, diameter, xy, z)._replace(form="sphere_list", size=(diameter,) * 3)
 
 
