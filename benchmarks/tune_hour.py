@@ -98,7 +98,9 @@ def main() -> None:
         joints = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)["joints"]
         seconds, used = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
         print(f"{options.minutes:g} minutes of {len(NAMES)} joints at {RATE} Hz, as {options.format}")
-        print(f"tune: {seconds:.1f} s ({used.ru_utime + used.ru_stime:.1f} s of CPU), {used.ru_maxrss >> 10} MB")
+        print(
+            f"tune: {seconds:.1f} s ({used.ru_utime + used.ru_stime:.1f} s of CPU), {used.ru_maxrss >> 10} MB"
+        )
         print(f"only reading it, with {'pandas' if log.is_file() else 'rosbags'}: {baseline(log):.1f} s")
     for key, truth in (("delay", DELAY), ("lag", LAG), ("gain", GAIN)):
         print(f"worst error in a {key} of {truth:g}: {max(abs(joint[key] - truth) for joint in joints):.4f}")

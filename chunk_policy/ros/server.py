@@ -77,6 +77,7 @@ class PolicyServer:
             self._episode = request.episode
             self._policy.reset()
         pose, stamp = np.array([request.position]), to_seconds(request.header.stamp)
-        chunk = self._policy.infer(Observation(pose, stamp, request.steps, self._posts, extras))
+        asked = Observation(pose, stamp, request.steps, self._posts, extras, request.joint_names)
+        chunk = self._policy.infer(asked)
         answer.kind, answer.rate = chunk.kind, 1 / chunk.period
         answer.origin, answer.values = chunk.origin.ravel().tolist(), chunk.values.ravel().tolist()

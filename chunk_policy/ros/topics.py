@@ -8,6 +8,7 @@ from typing import Any
 from rclpy.node import Node
 from rclpy.serialization import deserialize_message
 
+from chunk_policy.observed import as_observed
 from steadyhand_base.ros.wire import heard_by_all, message_class
 
 FIND_SECONDS = 0.1
@@ -30,8 +31,6 @@ class Topics:
 
     def latest(self) -> dict[str, Any]:
         """Each topic's message as arrays and plain values, under the name that the user gave."""
-        from chunk_policy.observed import as_observed
-
         for name in self._names:
             if name not in self._held:
                 raise Unobserved(f"{name} has sent no message yet.")

@@ -14,7 +14,7 @@ from steadyhand_lab.logs.columns import Column, Columns, kind_in
 from steadyhand_lab.logs.flags import LogFlags
 
 INFO = "meta/info.json"
-STATE, ACTION, POSTS = "observation.state", "action", "observation.posts"
+STATE, ACTION, POSTS = "observation.state", "action", "observation.environment_state"
 MAX_FRAMES = 50_000_000
 
 
@@ -27,7 +27,8 @@ def read_lerobot_log(folder: Path, flags: LogFlags) -> Columns:
     if state not in features:
         raise InputError(f"{folder} has no feature {state}. Choose one with --state: {listed}.")
     no_commands = f"{folder} has no feature {action}, so no commands. Choose one with --command: {listed}."
-    wanted = [name for name in (state, action, POSTS) if name in features]
+    has_posts = "post_1.x" in str(features.get(POSTS))
+    wanted = [name for name in (state, action) if name in features] + [POSTS] * has_posts
     frames = _frames(folder, ["timestamp", "episode_index", *wanted])
 
     _, firsts, episode = np.unique(frames["episode_index"][:, 0], return_index=True, return_inverse=True)
@@ -51,7 +52,7 @@ def read_lerobot_log(folder: Path, flags: LogFlags) -> Columns:
     if not {column.joint for column in commands} & {column.joint for column in positions}:
         commands = [Column(None, time, one.value, episode, one.kind, action) for one in commands]
     found = Columns(positions, commands, no_commands)
-    if POSTS in frames and frames[POSTS].shape[1] % 2 == 0:
+    if has_posts and frames[POSTS].shape[1] % 2 == 0:
         found.posts = frames[POSTS][firsts].reshape(len(firsts), -1, 2)
     return found
 

@@ -85,7 +85,9 @@ def _reader(path: Path) -> Callable[[Path, LogFlags], Columns] | None:
 
 def _joined(first: Log, then: Log) -> Log:
     if (first.positions.keys(), first.kinds) != (then.positions.keys(), then.kinds):
-        raise InputError(f"{then.path} has other joints, or another kind of command, than the logs before it.")
+        raise InputError(
+            f"{then.path} has other joints, or another kind of command, than the logs before it."
+        )
     posts = [log.posts for log in (first, then) if log.posts is not None]
     alike = len(posts) == 2 and posts[0].shape[1:] == posts[1].shape[1:]
     return replace(

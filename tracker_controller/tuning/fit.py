@@ -9,7 +9,14 @@ from tracker_controller.tuning.record import JointRecord
 from tracker_controller.tuning.response import Guess
 from tracker_controller.tuning.search import Problem, Solution, scan
 from tracker_controller.tuning.verdict import NOT_ENOUGH_MOTION, JointFit, judge
-from tracker_controller.tuning.windows import LONGEST_DELAY, Windows, lay_out, liveliest, pieces_of, usual_period
+from tracker_controller.tuning.windows import (
+    LONGEST_DELAY,
+    Windows,
+    lay_out,
+    liveliest,
+    pieces_of,
+    usual_period,
+)
 
 FEWEST_SAMPLES = 48
 SEARCHED_SAMPLES = 2**13

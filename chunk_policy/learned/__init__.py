@@ -1,0 +1,1 @@
+"""A chunk policy that learns from demonstrations. Only training needs torch."""

@@ -1,0 +1,43 @@
+"""The expert's demonstrations on layouts drawn at random, and training on any demonstrations."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from bench_arm.course import Course, Layout
+from bench_arm.expert import demonstrate
+from bench_arm.plant_settings import joint_names
+from chunk_policy.demonstrations import Demonstrations, Episode
+from chunk_policy.learned.model import Model, Recipe
+from chunk_policy.learned.space import Space
+from chunk_policy.lesson import Lesson
+
+SHIFT, TILT = 0.10, 0.2
+MAX_LAYOUTS = 10_000
+
+
+def random_layouts(count: int, seed: int) -> list[Layout]:
+    """Uniform within ±SHIFT [m] and ±TILT. A longer list from one seed begins with the shorter."""
+    drawn = np.random.default_rng([0, seed]).uniform(-1, 1, (count, 2)) * [SHIFT, TILT]
+    return [Layout(shift=shift, tilt=tilt) for shift, tilt in drawn]
+
+
+def on_layouts(course: Course, count: int, seed: int) -> Lesson:
+    """One demonstration on each of `count` random layouts, from a jittered start."""
+    offsets = np.random.default_rng([1, seed]).normal(0, course.jitter, (count, 1))
+    episodes = []
+    for layout, offset in zip(random_layouts(count, seed), offsets, strict=True):
+        posts = layout.posts(course)
+        ((poses, commands),) = demonstrate(course, posts, offset)
+        episodes.append(Episode(poses, commands, posts))
+    return Lesson(joint_names(course.joints), Demonstrations(episodes, course.dt))
+
+
+def learn(
+    lesson: Lesson, course: Course, recipe: Recipe, watch: Callable[[range], Iterable[int]] = iter
+) -> Model:
+    """Demonstrations among posts, by an arm like the course's, are learned at the cup. Others at the joints."""
+    from chunk_policy.learned.training import train
+
+    on_course = lesson.shown.episodes[0].posts is not None and len(lesson.joints) == course.joints
+    return train(lesson, Space(course.links if on_course else ()), recipe, watch)
