@@ -1,12 +1,14 @@
 """The tracker for a real arm, with a policy if `policy:=` names one. docs/real-arm.md is the guide."""
 
+from pydantic import Field
+
 from launch import LaunchDescription
 from steadyhand_lab.graph.launching import LaunchOptions, launch_description
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 
 
 class Options(LaunchOptions, RealArmOptions):
-    pass
+    record: bool = Field(False, description=LaunchOptions.model_fields["record"].description)
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -1,6 +1,7 @@
 """Settings as ROS parameters, and back. Nothing here needs ROS.
 
-Nested settings get dotted names. What a parameter can't hold, such as a list of lists, travels as JSON text.
+Nested settings get dotted names. What a parameter can't hold, such as a list of lists or a joint
+whose name has a hyphen, travels as JSON text.
 """
 
 import json
@@ -13,6 +14,7 @@ from steadyhand_base.errors import InputError
 from steadyhand_base.settings import Settings
 
 Chosen = TypeVar("Chosen", bound=Settings)
+_ARRAYS = ({bool}, {int}, {float}, {str})
 
 
 def to_parameters(settings: Settings | Mapping[str, Any]) -> dict[str, Any]:
@@ -30,6 +32,8 @@ def from_parameters(model: type[Chosen], parameters: Mapping[str, Any]) -> Chose
             branch = branch.setdefault(step, {})
             if not isinstance(branch, dict):
                 raise InputError(f"{name} is given, and so is {step} as a whole. Give one of them.")
+        if key in branch:
+            raise InputError(f"{name} is given as a whole, and in parts too. Give one of them.")
         field = model.model_fields.get(name)
         branch[key] = value if field and field.annotation is str else _decoded(name, value)
     return model.parse(tree)
@@ -45,13 +49,14 @@ def _flattened(values: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, An
     for key, value in values.items():
         if isinstance(value, Settings):
             value = _plain(value)
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and all(str(inner).isidentifier() for inner in value):
             yield from _flattened(value, f"{prefix}{key}.")
-        elif isinstance(value, list | tuple):
-            plain = {type(item) for item in value} in ({bool}, {int}, {float}, {str})
-            yield prefix + key, list(value) if plain else json.dumps(value)
+        elif isinstance(value, list | tuple) and {type(item) for item in value} in _ARRAYS:
+            yield f"{prefix}{key}", list(value)
+        elif isinstance(value, Mapping | list | tuple):
+            yield f"{prefix}{key}", json.dumps(value, default=str)
         elif value is not None:
-            yield prefix + key, value
+            yield f"{prefix}{key}", value
 
 
 def _decoded(name: str, value: Any) -> Any:

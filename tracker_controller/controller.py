@@ -47,9 +47,11 @@ class Controller:
     def begin(self, now: float) -> None:
         """Start the tracker's clock, with no plan."""
         settings = self.settings
-        self.tracker = Tracker(settings, settings.law(self.limits.speed), 1 / settings.chunk_rate)
+        self.tracker = Tracker(settings.timing(), settings.law(self.limits.speed), 1 / settings.chunk_rate)
         self.start = now
         self._poses: deque[Floats] = deque(maxlen=round(MAX_SKEW * settings.rate) + 1)
+        self.patience = 0.0
+        """The latest chunk's last target is held at least this long, whatever `hold_timeout` says [s]."""
         self._holding = 0
         self._position: Floats | None = None
 
@@ -89,6 +91,7 @@ class Controller:
         pose = self._poses[-age] if age > 0 else self.senses.pose
         chunk = self._intake.chunk(offer, stamp - self.start, pose)
         self.tracker.accept(chunk, after)
+        self.patience = 0.0
         return chunk
 
     def miss(self, ticks: int) -> None:
@@ -104,7 +107,7 @@ class Controller:
         pose, timeline = self.senses.pose, self.tracker.timeline
         self._poses.append(pose)
         self._holding = 0 if timeline.remaining or self.tracker.began_chunk else self._holding + 1
-        if self._holding * self.settings.dt > self.settings.hold_timeout:
+        if self._holding * self.settings.dt > max(self.settings.hold_timeout, self.patience):
             timeline.target = self._position = None
         velocity = self.tracker.step(pose, self.limits.speeds(pose, self._braking))
         if self.settings.output == "velocity":

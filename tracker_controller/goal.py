@@ -18,7 +18,7 @@ class Tolerances:
 
     path: float | Floats
     goal: float | Floats
-    settling: float = np.inf
+    settling: float
 
 
 class Goal:
@@ -30,9 +30,11 @@ class Goal:
         self._chunk = chunk
         self._tolerances = tolerances
         self._last_target = np.clip(chunk.targets()[-1], controller.limits.lower, controller.limits.upper)
-        self._begins = max(chunk.stamp, self._tracker.time)
+        dt = controller.settings.dt
+        self._begins = max(round(chunk.stamp / dt) * dt, self._tracker.time)
         self._dropped = self._tracker.dropped
         self._ended: float | None = None
+        controller.patience = tolerances.settling
 
     @property
     def elapsed(self) -> float:
@@ -65,8 +67,7 @@ class Goal:
         if not fault or self._chunk.kind == "velocity":
             return "reached", ""
         self._ended = self._ended or self.elapsed
-        patience = min(self._tolerances.settling, self._controller.settings.hold_timeout)
-        return ("off_goal", fault) if self.elapsed - self._ended >= patience else None
+        return ("off_goal", fault) if self.elapsed - self._ended >= self._tolerances.settling else None
 
     def _outside(self, tolerance: float | Floats) -> str:
         error = np.abs(self.error)

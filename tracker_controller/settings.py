@@ -100,6 +100,12 @@ class TrackerSettings(Timing):
     def dt(self) -> float:
         return 1 / self.rate
 
+    def timing(self) -> Timing:
+        """In real time no answer comes within the tick that asked, so chunks overlap where they can."""
+        if self.lockstep or self.latency or self.seam == "wait" or self.chunk <= max(1, self.replan):
+            return self
+        return self.model_copy(update={"latency": 1})
+
     def law(self, speed_limit: Floats) -> Law:
         model = ServoModel(
             self.dt, round(self.delay * self.rate), np.array(self.lag), np.array(self.gain), speed_limit

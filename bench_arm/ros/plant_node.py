@@ -73,7 +73,7 @@ class PlantNode(ShellNode[PlantNodeSettings]):
         course, pace = self.settings.course, self.settings.pace
         if self._cancelled:
             self._end("cancelled.")
-        elif len(self._poses) > course.steps or course.finished(self._plant.pose)[0]:
+        elif self._arrived:
             self._end("")
         else:
             if pace and self.settings.lockstep:
@@ -83,10 +83,13 @@ class PlantNode(ShellNode[PlantNodeSettings]):
             self._publish()
 
     def _publish(self) -> None:
-        self._now = self._start + (len(self._poses) - 1) * self.settings.course.dt
+        course = self.settings.course
+        self._now = self._start + (len(self._poses) - 1) * course.dt
         self._state.header.stamp = to_stamp(self._now)
         self._state.position = self._plant.pose[0].tolist()
         self._states.publish(self._state)
+        # Worked out now, while the tracker is busy with the state.
+        self._arrived = len(self._poses) > course.steps or course.finished(self._plant.pose)[0]
 
     def _watch(self) -> None:
         if not self._goal:

@@ -11,6 +11,7 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from steadyhand_base.errors import SteadyhandError
+from steadyhand_base.ros.shell import ShellNode
 
 PATIENCE_SECONDS = 60.0
 POLL_SECONDS = 0.02
@@ -22,14 +23,25 @@ RESULT_SECONDS = 5
 
 
 def serve(
-    node: Node, action: Any, name: str, execute: Callable[[ServerGoalHandle], Awaitable[Any]]
+    node: ShellNode[Any], action: Any, name: str, execute: Callable[[ServerGoalHandle], Awaitable[Any]]
 ) -> ActionServer:
-    """An action server that accepts every goal and every request to cancel."""
+    """An action server that accepts every goal and every request to cancel.
+
+    If `execute` raises, the node ends. rclpy alone would log it and leave the arm moving.
+    """
+
+    async def guarded(goal: ServerGoalHandle) -> Any:
+        try:
+            return await execute(goal)
+        except Exception as error:
+            node.finish(error)
+            return action.Result()
+
     return ActionServer(
         node,
         action,
         name,
-        execute,
+        guarded,
         cancel_callback=lambda _goal: CancelResponse.ACCEPT,
         result_timeout=RESULT_SECONDS,
     )

@@ -121,5 +121,7 @@ def _spin(node: ShellNode[Any]) -> None:
         node.close()
         node.spinner.shutdown()
         node.destroy_node()
+        for number in STOP_SIGNALS:  # Python drops its handlers as it ends, and the status would be lost.
+            signal.signal(number, signal.SIG_IGN)
     if node.failure:
         raise node.failure

@@ -13,9 +13,6 @@ from steadyhand_base.errors import InputError
 RELIABLE = QoSProfile(depth=100)
 """Commands and chunks in real time. A node that joins late must not act on old ones."""
 
-SENSOR = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-"""Subscribes to the newest reading, from a publisher of either reliability."""
-
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """The last message waits for those who join late."""
 

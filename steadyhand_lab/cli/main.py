@@ -19,6 +19,7 @@ COMMANDS = {
     "reproduce": "run every experiment of the arm bench, and write a report",
     "explore": "serve a page with the arm bench's knobs",
     "tune": "fit an arm's delay, lag and gain from its log, and advise settings",
+    "track": "run the tracker for a real arm, or for a simulated six-joint one",
     "clear": "push crowded glasses apart and rack them",
     "push": "make listed pushes in the simulated cell",
     "train planner": "collect pushes and train a planner's model",

@@ -93,12 +93,14 @@ def part(settings: Settings, model: type[Settings]) -> dict[str, Any]:
 
 def tracker_settings(trial: Trial, lockstep: bool) -> TrackerSettings:
     course = trial.course
-    believed = trial.law(trial.servo(course)).model
+    law = trial.law(trial.servo(course))
+    believed = law.model
     joints = joint_names(course.joints)
     stops = zip(joints, course.joint_limits or (), strict=False)
     return TrackerSettings.parse(
         part(trial, Timing)
-        | trial.model_dump(include={"tracker", "stiffness", "smoothing"})
+        | trial.model_dump(include={"tracker", "stiffness"})
+        | {"replan": trial.interval, "smoothing": law.smoothing}
         | {"delay": believed.delay * course.dt, "lag": believed.lag, "gain": believed.gain}
         | {"joints": joints, "rate": course.rate, "chunk_rate": course.rate, "lockstep": lockstep}
         | {"limits": {joint: {"lower": low, "upper": high} for joint, (low, high) in stops}}

@@ -7,9 +7,9 @@ from pydantic import Field, create_model
 from steadyhand_base.chunk import Kind
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.arm import arm_graph, by_namespace
-from steadyhand_lab.graph.watching import with_view
 from steadyhand_lab.graph.description import Graph
 from steadyhand_lab.graph.launching import LaunchOptions, launch_description
+from steadyhand_lab.graph.watching import with_view
 
 WATCHED_PACE = 1.0
 _TRIAL_FIELDS: dict[str, Any] = {
@@ -35,6 +35,7 @@ def arm_launch(name: str, *kinds: Kind) -> Any:
         trials = by_namespace([Trial.parse(given | {"kind": kind}) for kind in kinds])
         pace = WATCHED_PACE * options.rviz if options.pace is None else options.pace
         graph = arm_graph(name, trials, options.lockstep, pace, report=True)
-        return with_view(graph, trials, options.rviz) if options.rviz or options.record else graph
+        watched = options.rviz or options.record or pace or not options.lockstep
+        return with_view(graph, trials, options.rviz) if watched else graph
 
     return launch_description(create_model("ArmOptions", __base__=_RunOptions, **_TRIAL_FIELDS), describe)

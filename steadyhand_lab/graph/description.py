@@ -52,6 +52,8 @@ class Graph:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Stored in the bag, as JSON."""
     discovery: str | None = None
+    joins: bool = False
+    """It works with the user's own nodes, so it stays in their ROS domain."""
 
     def plus(self, *processes: Process, topics: Iterable[str] = ()) -> "Graph":
         return replace(self, processes=self.processes + processes, topics=(*self.topics, *topics))

@@ -24,7 +24,7 @@ from steadyhand_lab.graph.description import DIES_WITH_PARENT, Graph, Process
 
 class LaunchOptions(Settings):
     rviz: bool = Field(False, description="show the run in rviz, at a pace that can be watched")
-    record: bool = Field(False, description="store the run as a rosbag2")
+    record: bool = Field(True, description="store the run as a rosbag2")
     out: Path | None = Field(None, description="where files go (default: a new folder under runs/)")
 
 
@@ -68,6 +68,7 @@ def _node(process: Process, graph: Graph) -> Node:
         package=process.package,
         executable=process.executable,
         name=process.name,
+        exec_name=process.label.replace("/", "."),
         namespace=process.namespace or None,
         parameters=[parameters] if parameters else None,
         remappings=list(process.remappings.items()),

@@ -9,14 +9,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from steadyhand_base.errors import InputError, SteadyhandError
 from steadyhand_base.parameters import to_parameters
 from steadyhand_lab.graph.description import DIES_WITH_PARENT, Graph, Process
-from steadyhand_lab.graph.domains import reserved_domain
+from steadyhand_lab.graph.domains import reserved_domain, users_domain
 
 POLL_SECONDS = 0.05
 STOP_SECONDS = 2.2  # from SIGTERM to SIGKILL
@@ -58,6 +58,16 @@ class Run:
         leader.wait()
         self.check()
 
+    def relay(self, seconds: float) -> Iterator[str]:
+        """Yield what the nodes log, for this long."""
+        deadline = time.monotonic() + seconds
+        with ExitStack() as stack:
+            logs = [stack.enter_context(self.log(label).open(errors="replace")) for label in self.children]
+            while time.monotonic() < deadline:
+                time.sleep(POLL_SECONDS)
+                self.check()
+                yield from (line for log in logs for line in log if not line.startswith("error: "))
+
     def stop(self) -> None:
         # A second Ctrl-C must not cut this short.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
@@ -89,9 +99,10 @@ class Run:
 
 @contextmanager
 def started(graph: Graph, folder: Path, record: bool = False) -> Iterator[Run]:
-    """Run `graph` in a ROS domain of its own until the block ends. Logs and the bag go under `folder`."""
+    """Run `graph` until the block ends. Logs and the bag go under `folder`."""
     require_ros()
-    with reserved_domain() as domain, ExitStack() as stack:
+    place = nullcontext(users_domain() or 0) if graph.joins else reserved_domain()
+    with place as domain, ExitStack() as stack:
         run = Run(domain, folder)
         stack.callback(run.stop)
         logs = folder.resolve() / "logs"
@@ -109,13 +120,13 @@ def started(graph: Graph, folder: Path, record: bool = False) -> Iterator[Run]:
                     bufsize=0,
                     start_new_session=True,  # Ctrl-C reaches only the supervisor, which stops them all
                 )
+        print(f"{graph.name}: {len(run.children)} nodes on ROS_DOMAIN_ID={run.domain}", file=sys.stderr)
         yield run
 
 
 def run_graph(graph: Graph, folder: Path, record: bool = True) -> Iterator[str]:
     """Run `graph` to its end, and yield each line that its conductor prints."""
     with started(graph, folder, record) as run:
-        print(f"{graph.name}: {len(run.children)} nodes on ROS_DOMAIN_ID={run.domain}", file=sys.stderr)
         yield from run.follow()
 
 

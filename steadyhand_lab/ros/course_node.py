@@ -97,7 +97,16 @@ class CourseNode(Conductor[CourseSettings]):
             self._clock_topic.publish(Clock(clock=stamp))
 
     def _report(self, traces: list[list[Trace]]) -> None:
-        pass
+        # Imported late, since scoring and drawing would double the time that the graph takes to start.
+        from steadyhand_lab.cli.compare import scored, write_report
+        from steadyhand_lab.reports.cells import write_cells
+
+        results, folder = scored(self.settings.trials, traces), self.settings.folder
+        rows = [result.row() for result in results]
+        write_cells(folder, rows)
+        for row in rows:
+            self.announce(f"{row['kind']}: {row['success']:.0%} of {row['runs']} runs reached the mat")
+        self.announce(f"Report: {write_report(folder, results)}")
 
 
 def main() -> int:

@@ -108,7 +108,7 @@ def test_a_gripper_stays_absolute_in_a_relative_chunk():
 
 
 def test_a_chunk_too_short_for_the_latency_names_the_length_needed():
-    with pytest.raises(InputError, match=r"at least 32: latency 24 \+ replan interval 8"):
+    with pytest.raises(InputError, match=r"at least 32 steps: latency 24 \+ replan interval 8"):
         Rig(chunk=16, latency=24, replan=8)
 
 
@@ -226,7 +226,7 @@ def test_a_goal_is_reached_or_names_the_joint_that_is_stuck():
     for gain in ([1.0, 1.0], [1.0, 0.0]):
         rig = Rig()
         rig.servo = Servo(ServoModel(0.01, gain=np.array(gain)), (2,))
-        goal = Goal(rig.controller, rig.offer(rig.ramp(0.0)), Tolerances(math.inf, 0.01))
+        goal = Goal(rig.controller, rig.offer(rig.ramp(0.0)), Tolerances(math.inf, 0.01, 1.0))
         while not (verdict := goal.verdict()):
             rig.run(1)
         verdicts.append(verdict)
@@ -234,3 +234,31 @@ def test_a_goal_is_reached_or_names_the_joint_that_is_stuck():
         ("reached", ""),
         ("off_goal", "wrist is 0.4 from its target, past the tolerance of 0.01."),
     ]
+
+
+def test_a_goal_is_held_for_as_long_as_it_may_settle():
+    rig = Rig(stiffness=1, tracker="proportional", hold_timeout=0.1)
+    goal = Goal(rig.controller, rig.offer([[0.2, 0.2]]), Tolerances(math.inf, 0.01, 5.0))
+    while not (verdict := goal.verdict()):
+        rig.run(1)
+    assert verdict == ("reached", "")
+
+
+def test_a_short_chunk_that_takes_over_from_a_long_one_ends_on_its_own_target():
+    rig = Rig(hold_timeout=5)
+    rig.offer(rig.ramp(0.0, steps=100))
+    rig.run(20)
+    rig.offer([[-0.1, 0.0]])
+    assert rig.run(300) == pytest.approx([-0.1, 0.0], abs=1e-4)
+
+
+def test_by_default_speed_stays_level_though_each_answer_takes_some_ticks():
+    rig, pending = Rig(), {}
+    for tick in range(500):
+        if asked := rig.controller.request():
+            pending[tick + 7] = asked
+        if asked := pending.pop(tick, None):
+            planned = rig.targets[-7][0] - 0.005 if tick > 7 else 0.0
+            rig.offer(rig.ramp(planned), age=rig.now - asked.stamp, episode=1)
+        rig.run(1)
+    assert np.array(rig.outputs[10:]) == pytest.approx(0.5, rel=0.01)

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 from rclpy.action.server import ServerGoalHandle
-from rclpy.node import Node
 from steadyhand.action import FollowChunk
 
 from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import InputError
 from steadyhand_base.ros.actions import pause, serve
+from steadyhand_base.ros.shell import ShellNode
 from steadyhand_base.ros.wire import to_seconds
 from tracker_controller.controller import Outdated
 from tracker_controller.goal import End, Goal, Tolerances
@@ -34,7 +34,7 @@ _ERROR_CODES: dict[End, str] = {
 
 
 class Goals:
-    def __init__(self, node: Node, driver: RealTime) -> None:
+    def __init__(self, node: ShellNode[Any], driver: RealTime) -> None:
         self._node = node
         self._driver = driver
         self._controller = driver.controller
@@ -43,13 +43,14 @@ class Goals:
             from control_msgs.action import FollowJointTrajectory
 
             self._standard = FollowJointTrajectory
-            serve(node, FollowJointTrajectory, "follow_joint_trajectory", self._follow_trajectory)
+            serve(node, FollowJointTrajectory, "~/follow_joint_trajectory", self._follow_trajectory)
 
     async def _follow_chunk(self, handle: ServerGoalHandle) -> FollowChunk.Result:
         def feedback(goal: Goal) -> FollowChunk.Feedback:
             return FollowChunk.Feedback(progress=goal.progress, error=goal.error.tolist())
 
-        tolerances = Tolerances(math.inf, self._controller.settings.goal_tolerance)
+        settings = self._controller.settings
+        tolerances = Tolerances(math.inf, settings.goal_tolerance, settings.hold_timeout)
         _, message, error = await self._follow(
             handle, lambda: chunk_offer(handle.request.chunk), tolerances, feedback
         )
@@ -71,7 +72,7 @@ class Goals:
         tolerances = Tolerances(
             _per_joint(request.path_tolerance, settings.joints, math.inf),
             _per_joint(request.goal_tolerance, settings.joints, settings.goal_tolerance),
-            to_seconds(request.goal_time_tolerance) or math.inf,
+            to_seconds(request.goal_time_tolerance) or settings.hold_timeout,
         )
         end, message, _ = await self._follow(
             handle, lambda: trajectory_offer(request.trajectory), tolerances, feedback

@@ -20,7 +20,7 @@ class Health:
         self.counts: Counter[str] = Counter()
         self._node = node
         self._controller = controller
-        self._fault = ""
+        self._fault: str | None = None
         self._warning = ""
         self._warned: dict[str, float] = {}
         self._reported = -math.inf

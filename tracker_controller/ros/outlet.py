@@ -23,6 +23,12 @@ class Outlet:
         kind = JointTrajectory if self._output == "trajectory" else Float64MultiArray
         self._publisher = node.create_publisher(kind, "commands", RELIABLE)
 
+    def unheard(self) -> str:
+        """A warning if the commands reach nobody."""
+        if self._publisher.get_subscription_count():
+            return ""
+        return f"nothing listens to {self._publisher.topic_name}. Is it an active controller's topic?"
+
     def send(self, output: Floats) -> None:
         self._in_charge = True
         if self._output == "trajectory":

@@ -24,12 +24,14 @@ from tracker_controller.ros.outlet import Outlet
 from tracker_controller.settings import TrackerSettings
 
 WATCHDOG_SECONDS = 0.02
+DISCOVERY_SECONDS = 3.0  # Until then, an arm that hasn't been heard is no news.
+_UNHEARD_HINT = "Check the topic and ROS_DOMAIN_ID. For an arm on another machine, set discovery to subnet."
 
 
 class RealTime:
     def __init__(self, node: ShellNode[TrackerSettings], controller: Controller) -> None:
         self.controller = controller
-        self.fault = "starting."
+        self.fault = f"no message has come on {node.resolve_topic_name('joint_states')}. {_UNHEARD_HINT}"
         """Why the arm is stopped. Empty while it is free to move."""
         self.goal: object = None
         """The action goal in charge. The policy is not asked while there is one."""
@@ -38,8 +40,9 @@ class RealTime:
         self._node = node
         self._outlet = Outlet(node, controller)
         self._health = Health(node, controller)
+        self._unheard = self.fault
         self._latched = ""
-        self._ticked = time.monotonic()
+        self._born = self._ticked = time.monotonic()
         self._stamp = 0.0
         self._requests = node.create_publisher(ChunkRequest, "chunk_request", RELIABLE)
         node.create_subscription(JointState, "joint_states", self._on_state, qos_profile_sensor_data)
@@ -102,7 +105,10 @@ class RealTime:
         if self._simulated and now - self._ticked > timeout:
             return "use_sim_time is on, but /clock is silent or paused."
         if silent := self.controller.senses.silent(since=now - timeout):
-            return f"joint_states has had no position for {', '.join(silent)} within {timeout:g} s."
+            return (
+                self._unheard
+                or f"joint_states has had no position for {', '.join(silent)} within {timeout:g} s."
+            )
         return ""
 
     def _stop_for(self, fault: str) -> None:
@@ -118,11 +124,15 @@ class RealTime:
             self._stop_for(fault)
         if self._stamp and not self.fault and abs(self._stamp - self.now()) > MAX_SKEW:
             self._health.warn("clock mismatches", f"joint_states is {skew_message(self._stamp, self.now())}")
-        self._health.update(self.fault)
+        if self.controller.tracker.timeline.remaining and (warning := self._outlet.unheard()):
+            self._health.warn("unheard commands", warning)
+        starting = self._unheard and time.monotonic() < self._born + DISCOVERY_SECONDS
+        if not (starting or self._node.finished):
+            self._health.update(self.fault)
 
     def _on_state(self, state: JointState) -> None:
         self.controller.senses.read(state.name, state.position, time.monotonic())
-        self._stamp = to_seconds(state.header.stamp)
+        self._stamp, self._unheard = to_seconds(state.header.stamp), ""
 
     def _on_chunk(self, message: Chunk) -> None:
         if message.episode and self.goal:
@@ -146,7 +156,7 @@ class RealTime:
     def _check_length(self, chunk: core.Chunk) -> None:
         tracker, settings = self.controller.tracker, self.controller.settings
         late = int((tracker.time + tracker.law.lead * settings.dt - chunk.stamp) / chunk.period)
-        needed = late + round(settings.interval / settings.chunk_rate / chunk.period)
+        needed = late + round(settings.timing().interval / settings.chunk_rate / chunk.period)
         if settings.seam != "wait" and late > settings.latency and len(chunk.values) < needed:
             self._health.warn(
                 "short chunks",

@@ -47,7 +47,7 @@ def test_follow_joint_trajectory_keeps_to_the_standard_codes(probe):
     def follow(target, names=JOINTS, seconds=0.4, **more):
         trajectory = JointTrajectory(joint_names=names, points=[point_message(np.array(target), seconds)])
         goal = action.Goal(trajectory=trajectory, **more)
-        return probe.achieve(action, "follow_joint_trajectory", goal, feedback).result.error_code
+        return probe.achieve(action, "tracker/follow_joint_trajectory", goal, feedback).result.error_code
 
     assert follow([0.1, 0.2]) == action.Result.SUCCESSFUL
     assert list(feedback[-1].desired.positions) == pytest.approx([0.1, 0.2], abs=0.05)

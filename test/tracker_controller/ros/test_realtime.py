@@ -11,11 +11,12 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
-from steadyhand.msg import ChunkRequest
+from steadyhand.msg import Chunk, ChunkRequest
 from toy_arm import JOINTS, RATE, ToyArm, chunk, tracker
 from trajectory_msgs.msg import JointTrajectory
 
 from steadyhand_base.ros.wire import to_seconds, to_stamp
+from steadyhand_lab.graph.description import Process
 from steadyhand_lab.graph.supervisor import command_line
 from tracker_controller.ros.messages import point_message
 
@@ -135,7 +136,7 @@ def test_the_last_command_after_an_exception_is_zero(probe, monkeypatch):
         [sys.executable, "-c", FAULTY_TRACKER, *arguments], stderr=subprocess.PIPE
     ) as child:
         try:
-            arm, chunks = ToyArm(probe), probe.publisher(type(CRUISE), "chunk")
+            arm, chunks = ToyArm(probe), probe.publisher(Chunk, "chunk")
             probe.node.create_timer(0.1, lambda: chunks.publish(CRUISE))
             probe.until(lambda: child.poll() is not None and np.any(arm.commands) and not arm.moving)
         finally:
@@ -208,3 +209,26 @@ def test_chunks_are_handed_on_as_joint_trajectory_controller_takes_them(probe):
     assert not any(point.velocities for point in points)
     probe.call(Trigger, "tracker/stop")
     probe.until(lambda: len(sent[-1].points) == 1)
+
+
+def test_the_arm_comes_to_rest_when_the_policy_dies(probe):
+    probe = probe(tracker(hold_timeout=0.3), Process("sway_node"))
+    arm, chunks = ToyArm(probe), probe.listen(Chunk, "chunk")
+    probe.until(lambda: len(chunks) > 2 and arm.moving)
+    probe.run.children["sway"].kill()
+    probe.until(lambda: not arm.hear(round(RATE)).any())
+
+
+def test_a_policy_that_fails_stops_the_arm_at_once(probe):
+    probe, arm, chunks = cruising(probe)
+    chunks.publish(Chunk(failure="the camera is dark."))
+    probe.until(lambda: "the camera is dark" in probe.log("tracker") and not arm.moving)
+
+
+def test_an_arm_that_is_not_heard_and_commands_that_are_not_are_told_of(probe):
+    process = tracker()
+    process.remappings["commands"] = "mistyped/commands"
+    probe = probe(process)
+    probe.until(lambda: "no message has come on /joint_states" in probe.log("tracker"))
+    ToyArm(probe).ready().publish(CRUISE)
+    probe.until(lambda: "nothing listens to /mistyped/commands" in probe.log("tracker"))

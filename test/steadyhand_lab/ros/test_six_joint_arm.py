@@ -1,0 +1,48 @@
+"""docs/real-arm.md from end to end, on the MuJoCo arm: record it, tune from the bag, and track."""
+
+import json
+
+import numpy as np
+import pytest
+from probing import Probe
+from sensor_msgs.msg import JointState
+from steadyhand.msg import Chunk
+
+from bench_arm.plant_settings import joint_names
+from steadyhand_base.ros.wire import to_seconds
+from steadyhand_lab.cli.main import main
+from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
+from steadyhand_lab.graph.supervisor import started
+
+TRUE_DELAY = 0.04
+
+
+def swayed(config, folder, seconds):
+    """Rock the arm, and return each joint's median distance from the policy's targets [rad]."""
+    graph = real_arm_graph(RealArmOptions(config=config, simulated=True, sway=0.2))
+    with started(graph, folder, record=True) as run, Probe(run) as probe:
+        chunks = probe.listen(Chunk, "simulated/chunk")
+        probe.until(lambda: chunks)
+        states = probe.listen(JointState, "simulated/joint_states", 1000)
+        probe.until(lambda: len(states) > 100 * seconds)
+    times, poses = (
+        [to_seconds(state.header.stamp) for state in states],
+        np.array([state.position for state in states]),
+    )
+    due = np.array([to_seconds(chunk.header.stamp) + 5 / chunk.rate for chunk in chunks])
+    targets = np.array([np.reshape(chunk.values, (-1, 6))[4] for chunk in chunks])
+    errors = targets - np.transpose([np.interp(due, times, joint) for joint in poses.T])
+    return np.median(np.abs(errors[(times[100] < due) & (due < times[-1])]), axis=0)
+
+
+def test_settings_from_the_arms_own_bag_track_far_better_than_a_guess(tmp_path, capsys):
+    guess = {"joints": joint_names(6), "stiffness": 3.0, "state_timeout": 5.0}
+    (tmp_path / "guess.json").write_text(json.dumps({"tracker": {"ros__parameters": guess}}))
+    before = swayed(tmp_path / "guess.json", tmp_path / "before", seconds=12)
+
+    assert main(["tune", str(tmp_path / "before" / "bag"), "--json", "--out", str(tmp_path / "tuned")]) == 0
+    tuned = json.loads(capsys.readouterr().out)
+    assert np.median([joint["delay"] for joint in tuned["joints"]]) == pytest.approx(TRUE_DELAY, abs=0.02)
+
+    after = swayed(tuned["files"]["tracker"], tmp_path / "after", seconds=5)
+    assert after.mean() < before.mean() / 2
