@@ -7,8 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from benchmarks.plain_push import PlainCell, agree, random_pushes
 from bench_arm.cell.conditions import Floor
+from benchmarks.plain_push import PlainCell, agree, random_pushes
 from steadyhand_lab.experiments.pushes import push_outcomes
 from steadyhand_lab.table_files import read_pushes, read_tables
 
@@ -31,7 +31,8 @@ def main() -> None:
         agreed += sum(map(agree, plain, fast))
         pushes += len(fast)
     print(f"plain loop: {1000 * plain_seconds / pushes:.1f} ms a push")
-    print(f"the cell:   {1000 * fast_seconds / pushes:.1f} ms a push, {plain_seconds / fast_seconds:.1f} times faster")
+    print(f"the cell:   {1000 * fast_seconds / pushes:.1f} ms a push")
+    print(f"{plain_seconds / fast_seconds:.1f} times faster")
     print(f"they agree on {agreed} of {pushes} pushes")
 
 

@@ -57,7 +57,13 @@ class PlainCell:
         self._settle()
         poses = self.data.qpos.reshape(-1, 7).copy()
         toppled = np.flatnonzero(~score.standing(poses)).tolist()
-        return {"blocked": blocked, "touched": touched, "jammed": jammed, "toppled": toppled, "final_xy": poses[:, :2]}
+        return {
+            "blocked": blocked,
+            "touched": touched,
+            "jammed": jammed,
+            "toppled": toppled,
+            "final_xy": poses[:, :2],
+        }
 
     def _move(self, by: Floats, speed: float, limit: float) -> bool:
         start, steps = self.data.mocap_pos[0].copy(), math.ceil(np.linalg.norm(by) / speed / TIMESTEP - 1e-6)

@@ -1,6 +1,7 @@
-"""Times the planners' thinking on one thread, against a fixed yardstick: python benchmarks/thinking.py [NUMBERS]
+"""Times the planners' thinking on one thread: python benchmarks/thinking.py [NUMBERS]
 
-The yardstick is 150,000 rows through a 34-256-256-256-14 SiLU network in eager float32 torch, 300 rows a call.
+The yardstick is 150,000 rows through a 34-256-256-256-14 SiLU network in eager float32 torch,
+300 rows a call.
 """
 
 import statistics

@@ -30,7 +30,7 @@ def first_touch(left: Floats, radii: Floats, facts: CellFacts) -> Floats:
 
     The glass is `left` [...] of the jaw's axis, and `radii` [..., boxes] wide where each box passes.
     """
-    touch = np.inf
+    touch: Floats | float = np.inf
     for index, box in enumerate(facts.jaw):
         chord = radii[..., index] ** 2 - np.maximum(np.abs(left) - box.width / 2, 0) ** 2
         touch = np.minimum(touch, np.where(chord > 0, box.behind - np.sqrt(np.abs(chord)), np.inf))

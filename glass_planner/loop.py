@@ -11,7 +11,12 @@ from glass_planner.decisions import Action, Choice, Clearing, Decision, LookAgai
 from steadyhand_base.pushing import Budget, Cell, Look
 
 
-def clear_table(cell: Cell, planner: Planner, tell: Callable[[Action], None] = lambda _: None, budget: Budget | None = None) -> Clearing:
+def clear_table(
+    cell: Cell,
+    planner: Planner,
+    tell: Callable[[Action], None] = lambda _: None,
+    budget: Budget | None = None,
+) -> Clearing:
     """Rack what can be racked, and give a reason for the rest.
 
     `tell` hears of each take, and of each push twice: when it is chosen, and once it has landed.

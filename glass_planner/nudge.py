@@ -42,7 +42,9 @@ class NudgePlanner:
             and made.landed
             and self._probed_at is not None
         ):
-            self._slides[made.push.glass] = (made.landed - self._probed_at) @ made.push.forward > PROBE / 2
+            self._slides[made.push.glass] = bool(
+                (made.landed - self._probed_at) @ made.push.forward > PROBE / 2
+            )
         self._probed_at = None
         if takes := with_room(look.ids, look.xy, look.widest, TAKE_SPARE, self._facts):
             return takes

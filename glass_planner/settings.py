@@ -44,8 +44,8 @@ def planner_factory(planner: PlannerSettings) -> Callable[[CellFacts], Planner]:
         from glass_planner.reference.planner import ReferencePlanner
 
         return functools.partial(ReferencePlanner, ReferenceModel.load(weights), seed=SEARCH_SEED)
-    from glass_planner.default.model import PushModel
     from glass_planner.default.manner import Manner
+    from glass_planner.default.model import PushModel
     from glass_planner.default.planner import DefaultPlanner
 
     manner = Manner(looks=planner.looks, depth=planner.depth)

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -32,9 +32,8 @@ class Look:
     def in_order(self) -> "Look":
         """The same look, with its rows sorted by id."""
         rows = np.argsort(self.ids)
-        columns = (self.ids, self.standing, self.xy, self.height, self.widest, self.foot)
-        ids, standing, xy, height, widest, foot = (column[rows] for column in columns)
-        return Look(self.kind, ids, standing, xy, height, widest, foot, self.stray)
+        columns = ("ids", "standing", "xy", "height", "widest", "foot")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ TIMESTEP = 0.004
 REST_SPEED = 5e-4
 LONGEST_FEEL = 0.25
 SHAKE_PERIOD = 0.05
+LAST_BLOCKS = 4
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,11 @@ class Trial:
     """What one push did, in the frame of a jaw that moves along +x, with the glass starting at the origin."""
 
     lean: float
-    """The furthest that the glass leaned, as a share of the angle at which it falls. 1 if it fell or jammed."""
+    """Its furthest lean, as a share of the angle at which it falls. 1 if it fell or jammed."""
     move: Floats
+    """Of its centre of mass."""
+    wobble: float
+    """How far its base still swings from under that centre when the cell stops waiting [m]."""
     peak_force: float
     axis: Floats
     """[points, 2]: where its base and the centre of its rim have been."""
@@ -63,16 +67,20 @@ class Rig:
     """One glass alone on a table."""
 
     def __init__(self, glass: Glass, facts: CellFacts, friction: float) -> None:
-        self._height = glass.height
+        self._height, self._com = glass.height, glass.com
         self._falls_at = math.atan2(glass.slices[0][2], glass.com)
-        self._settled = World([glass.model_copy(update={"x": 0, "y": 0})], facts, friction, TIMESTEP, REST_SPEED)
+        self._settled = World(
+            [glass.model_copy(update={"x": 0, "y": 0})], facts, friction, TIMESTEP, REST_SPEED
+        )
 
     def line(
         self, start: tuple[float, float], travels: Sequence[float], stray: float, rng: np.random.Generator
     ) -> list[Trial]:
         """A trial for each of the rising `travels`, or none if the jaw is blocked or touches nothing."""
         world, seen = self._settled.fork(), [(0.0, 0.0, 0.0, 0.0, 0.0)]
-        stroke = Stroke(world, ShakyJaw(stray, rng) if stray else IdealJaw(), Push(0, start, 0, LONGEST_FEEL, 0))
+        stroke = Stroke(
+            world, ShakyJaw(stray, rng) if stray else IdealJaw(), Push(0, start, 0, LONGEST_FEEL, 0)
+        )
         if stroke.descend() or not stroke.feel(LONGEST_FEEL):
             return []
         self._observe(world, seen)
@@ -97,7 +105,9 @@ class Rig:
             return _FALLEN
         path = np.array(seen)
         lean = float(path[:, 4].max() / self._falls_at)
-        return Trial(lean, branch.world.poses[0, :2], stroke.peak_force, path[:, :4].reshape(-1, 2))
+        base, rim, tilt = path[-1, :2], path[-1, 2:4], path[-LAST_BLOCKS:, 4]
+        move, wobble = base + (rim - base) * self._com / self._height, self._com * math.sin(tilt.max())
+        return Trial(lean, move, wobble, stroke.peak_force, path[:, :4].reshape(-1, 2))
 
     def _observe(self, world: World, seen: list) -> None:
         def note(pose: Floats) -> None:
@@ -111,7 +121,7 @@ class Rig:
         world.observer = note
 
 
-_FALLEN = Trial(1.0, np.zeros(2), 1.0, np.zeros((1, 2)))
+_FALLEN = Trial(1.0, np.zeros(2), 0.0, 1.0, np.zeros((1, 2)))
 
 
 def radii_at_jaw(glass: Glass, facts: CellFacts) -> Floats:

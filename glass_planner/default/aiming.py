@@ -23,7 +23,9 @@ def tempting_pushes(
     """[count, 2]: offsets and travels for a glass, given as one row of the training data."""
     pushes = rng.uniform((0, TRAVELS[0]), (widest_offset, TRAVELS[1]), (TRIED, 2))
     traits = exact({name: np.array([value]) for name, value in glass.items()}, friction_doubt=0.025)
-    said = model.predict(traits[np.zeros(TRIED, dtype=int)], pushes[:, 0], np.full(TRIED, 0.0005), pushes[:, 1])
+    said = model.predict(
+        traits[np.zeros(TRIED, dtype=int)], pushes[:, 0], np.full(TRIED, 0.0005), pushes[:, 1]
+    )
     useful = np.linalg.norm(said.move, axis=1).clip(0.001, FAR_ENOUGH).astype(float) ** 1.7
     weights = useful * np.where(said.topple > TEMPTING, 0.01, np.where(said.topple > DOUBTFUL, 3, 1))
     return pushes[rng.choice(TRIED, count, replace=False, p=weights / weights.sum())]

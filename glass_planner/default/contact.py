@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glass_planner.default.belief import Picture
+from glass_planner.default.features import TRAVELS
+from glass_planner.default.picture import Picture
 from glass_planner.geometry import direction, first_touch, to_frame, to_table
 from glass_planner.vetoes import Sieve
 from steadyhand_base.arrays import Bools, Floats, Ints
@@ -22,6 +23,9 @@ STAND_OFF = 0.01
 VAGUEST_TOUCH = 0.12
 VAGUEST_SECOND_TOUCH = 0.008
 FEEL_BEYOND = 0.003
+THINNEST = 0.001
+NEVER = 1.0
+"""Stands for a touch that doesn't happen, where infinity would spoil the sums."""
 
 
 @dataclass(frozen=True)
@@ -52,45 +56,65 @@ class Contacts:
     """[pushes, glasses]: how far the jaw goes on after touching each glass. NaN if it doesn't touch it."""
 
 
-def find_contacts(pushes: Candidates, picture: Picture, facts: CellFacts, sieve: Sieve) -> Contacts:
-    stray, tail = float(picture.traits.stray[0]), facts.jaw[-1].behind + facts.jaw[-1].length
-    aimed = pushes.target[:, None] == np.arange(len(picture.ids))
-    frame = to_frame(pushes.xy - pushes.xy[aimed][:, None], direction(pushes.actions[:, :1]))
-    frame[..., 1] += pushes.actions[:, 1:2]
-    blur = SIGMAS * (np.hypot(pushes.xy_doubt, picture.traits.size_doubt / 2) + stray)
-    rim = picture.traits.widest / 2 + CLEAR + blur
-    under_rim = frame[..., 0] + first_touch(frame[..., 1], rim[..., None].repeat(len(facts.jaw), -1), facts)
-    ahead = under_rim >= under_rim[aimed][:, None] - BACK_OFF
-    start = np.where(ahead, under_rim, np.inf).min(axis=1)
-    gap_behind = (start - facts.retreat - tail)[:, None] - frame[..., 0] - rim
-    kept = sieve.keep({"leave the jaw no way in": (ahead | (gap_behind > 0)).all(axis=1) & np.isfinite(under_rim[aimed])})
-    roomy = start - np.where(ahead, np.inf, gap_behind).min(axis=1).clip(0, STAND_OFF)
-    start = np.where(facts.reaches(tip_at(pushes, np.nan_to_num(roomy, posinf=0))), roomy, start)
-    pushes, aimed, frame, blur, start = (each[kept] for each in (pushes, aimed, frame, blur, start))
-    under_rim = np.where(ahead[kept], under_rim[kept], np.inf)
+@dataclass(frozen=True)
+class _Descents:
+    """The pushes for which the jaw can come down. The last three are [pushes, glasses]."""
 
-    slack = np.array([0.7, 0, -0.7])[:, None, None, None] * blur[..., None]
-    radii = np.maximum(picture.radii[:, None] + slack, 0.001)
-    touches = frame[..., 0] + first_touch(frame[..., 1], radii, facts)
-    early, likely, late = np.where(np.isfinite(under_rim), touches, 1.0).clip(max=1.0)
-    travel, first_early, first_late = pushes.actions[:, 2], early.min(axis=1), late.min(axis=1)
+    pushes: Candidates
+    start: Floats
+    frame: Floats
+    aimed: Bools
+    blur: Floats
+    """How far each glass's side may be from where it is believed to be."""
+    under_rim: Floats
+    """Where the tip is when the jaw first gets under each rim. Infinite if it never does."""
+
+
+def find_contacts(pushes: Candidates, picture: Picture, facts: CellFacts, sieve: Sieve) -> Contacts:
+    down = _find_descents(pushes, picture, facts, sieve)
+    pushes, aimed, travel = down.pushes, down.aimed, down.pushes.actions[:, 2]
+    slack = np.array([0.7, 0, -0.7])[:, None, None, None] * down.blur[..., None]
+    radii = np.maximum(picture.radii[:, None] + slack, THINNEST)
+    touches = down.frame[..., 0] + first_touch(down.frame[..., 1], radii, facts)
+    early, likely, late = np.where(np.isfinite(down.under_rim), touches, NEVER).clip(max=NEVER)
+    first_early, first_late = early.min(axis=1), late.min(axis=1)
     end = (first_late + travel)[:, None]
     touched = aimed | (early < end)
-    vague = (late - early) + (first_late - first_early)[:, None] > 2 * VAGUEST_SECOND_TOUCH
-    lowest = np.minimum(start, first_early + travel - facts.retreat)
-    forward = direction(pushes.actions[:, 0])
-    from_xy = tip_at(pushes, lowest)
+    sharp = (late - early) + (first_late - first_early)[:, None] <= 2 * VAGUEST_SECOND_TOUCH
+    lifts_clear = down.under_rim > end - facts.retreat
+    lowest = np.minimum(down.start, first_early + travel - facts.retreat)
+    stroke = tip_at(pushes, lowest), direction(pushes.actions[:, 0]), end[:, 0] + FEEL_BEYOND - lowest
     kept = sieve.keep(
         {
             "would meet another glass first": likely[aimed] <= likely.min(axis=1),
             "might miss the glass": first_late - first_early <= VAGUEST_TOUCH,
-            "are out of reach": facts.reaches_along(from_xy, forward, end[:, 0] + FEEL_BEYOND - lowest),
-            "might knock a neighbour": (aimed | np.where(touched, ~vague, under_rim > end - facts.retreat)).all(1),
+            "are out of reach": facts.reaches_along(*stroke),
+            "might knock a neighbour": (aimed | np.where(touched, sharp, lifts_clear)).all(axis=1),
         }
     )
-    beyond = np.maximum((likely[aimed] + travel)[:, None] - likely + (late - early) / 4 * ~aimed, 0.002)
-    reach = first_late - start + FEEL_BEYOND
-    return Contacts(pushes[kept], start[kept], reach[kept], frame[kept], np.where(touched, beyond, np.nan)[kept])
+    beyond = (likely[aimed] + travel)[:, None] - likely + (late - early) / 4 * ~aimed
+    beyond = np.where(touched, np.maximum(beyond, TRAVELS[0]), np.nan)
+    reach = first_late - down.start + FEEL_BEYOND
+    return Contacts(pushes[kept], down.start[kept], reach[kept], down.frame[kept], beyond[kept])
+
+
+def _find_descents(pushes: Candidates, picture: Picture, facts: CellFacts, sieve: Sieve) -> _Descents:
+    """Every glass has to be clear ahead of the descending jaw, beside it, or behind where it retreats to."""
+    aimed = pushes.target[:, None] == np.arange(len(picture.ids))
+    frame = to_frame(pushes.xy - pushes.xy[aimed][:, None], direction(pushes.actions[:, :1]))
+    frame[..., 1] += pushes.actions[:, 1:2]
+    blur = SIGMAS * (np.hypot(pushes.xy_doubt, picture.traits.size_doubt / 2) + picture.traits.stray)
+    rim = picture.traits.widest / 2 + CLEAR + blur
+    under_rim = frame[..., 0] + first_touch(frame[..., 1], rim[..., None].repeat(len(facts.jaw), -1), facts)
+    ahead = under_rim >= under_rim[aimed][:, None] - BACK_OFF
+    under_rim = np.where(ahead, under_rim, np.inf)
+    start = under_rim.min(axis=1).clip(max=NEVER)
+    tail = start - facts.retreat - facts.jaw[-1].behind - facts.jaw[-1].length
+    gap_behind = np.where(ahead, np.inf, tail[:, None] - frame[..., 0] - rim).min(axis=1)
+    roomy = start - gap_behind.clip(0, STAND_OFF)
+    start = np.where(facts.reaches(tip_at(pushes, roomy)), roomy, start)
+    kept = sieve.keep({"leave the jaw no way in": (gap_behind > 0) & np.isfinite(under_rim[aimed])})
+    return _Descents(pushes[kept], start[kept], frame[kept], aimed[kept], blur[kept], under_rim[kept])
 
 
 def tip_at(pushes: Candidates, along: Floats) -> Floats:

@@ -25,19 +25,21 @@ FRICTION_PRIOR = (0.35, 0.07)
 """Mean and standard deviation. The training tables are drawn from it, within `FRICTIONS`."""
 FRICTIONS = (0.2, 0.52)
 MOST_STRAY = 0.0045
+WOBBLE_DOUBT = 0.006
+"""Standard deviation of each coordinate of the base of a glass that is rolling [m]."""
 
 INPUTS = 22
 OFFSET, OFFSET_DOUBT, EDGE, SHOULDER, WAIST, WIDEST = range(6)
 UNIT = 0.01
 """Metres in one unit of an output."""
-TOPPLE, LEAN, FORCE, FORCE_SPREAD = range(4)
-MOVE, MOVE_SPREAD, SWAY = slice(4, 6), slice(6, 8), slice(8, 8 + len(BEARINGS))
+TOPPLE, LEAN, FORCE, FORCE_SPREAD, WOBBLE = range(5)
+MOVE, MOVE_SPREAD, SWAY = slice(5, 7), slice(7, 9), slice(9, 9 + len(BEARINGS))
 OUTPUTS = SWAY.stop
 
 
 @dataclass(frozen=True)
 class Traits:
-    """What is believed of some glasses and their table, each with its standard deviation. SI, a row a glass."""
+    """What is believed of some glasses and their table, with standard deviations. SI, a row a glass."""
 
     kind: Ints
     height: Floats
@@ -56,7 +58,7 @@ class Traits:
 
 
 def inputs(traits: Traits, offset: Floats, offset_doubt: Floats, travel: Floats) -> Floats:
-    """[rows, INPUTS]. The glass is `offset` to the left of the jaw's axis, which goes `travel` past the touch."""
+    """[rows, INPUTS]. The glass is `offset` left of the jaw's axis, and the jaw goes `travel` past the touch."""
     columns = (
         *(offset, offset_doubt, offset, offset, traits.waist, traits.widest),
         travel,

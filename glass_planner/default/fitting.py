@@ -20,6 +20,8 @@ from glass_planner.ensemble import Ensemble, Progress
 
 CLOSE_CALL = (0.9, 1.0)
 """Leans, as shares of the falling angle, over which the topple label rises from 0 to 1."""
+FULL_WOBBLE = 0.004
+"""A swing of the base at which the wobble label reaches 1 [m]."""
 SWAY_QUANTILE = 0.95
 ROLLOUT_SHARE = 0.4
 PUSHES = 3
@@ -35,14 +37,19 @@ class _Lessons:
         order = np.argsort(rows["glass"], kind="stable")
         self._rows = rows = {name: column[order] for name, column in rows.items()}
         self._waists, self._rng = waist_priors(rows, catalogue), np.random.default_rng(seed)
-        _, first, glass, counts = np.unique(rows["glass"], return_index=True, return_inverse=True, return_counts=True)
+        _, first, glass, counts = np.unique(
+            rows["glass"], return_index=True, return_inverse=True, return_counts=True
+        )
         self._first, self._count = torch.from_numpy(first[glass]), torch.from_numpy(counts[glass])
         real = [rows["lean"], np.log(rows["force"]), rows["move"] / f.UNIT, rows["sway"] / f.UNIT]
+        real.append((rows["wobble"] / FULL_WOBBLE).clip(max=1))
         self.real = torch.from_numpy(np.column_stack(real).astype(np.float32))
         self.blur()
 
     def blur(self) -> None:
-        self.inputs = torch.from_numpy(f.inputs(*blurred(self._rows, self._waists, self._rng), self._rows["travel"]))
+        self.inputs = torch.from_numpy(
+            f.inputs(*blurred(self._rows, self._waists, self._rng), self._rows["travel"])
+        )
 
     def same_glass(self, rows: Tensor) -> Tensor:
         return self._first[rows] + (torch.rand(rows.shape) * self._count[rows]).long()
@@ -101,13 +108,14 @@ def _say(networks: Ensemble, inputs: Tensor, sideways: Tensor, doubt: Tensor) ->
 
 def _loss(said: Tensor, real: Tensor, miss: Tensor, drift: Tensor, stood: Tensor) -> Tensor:
     """`miss` is this push's landing error and `drift` that of the rollout so far."""
-    lean, force, sway = real[..., 0], real[..., 1], real[..., 4:]
+    lean, force, sway, wobble = real[..., 0], real[..., 1], real[..., 4:-1], real[..., -1]
     label = ((lean - CLOSE_CALL[0]) / (CLOSE_CALL[1] - CLOSE_CALL[0])).clamp(0, 1)
     short = sway - said[..., f.SWAY]
     landing = (
         0.15 * _laplace(miss, said[..., f.MOVE_SPREAD]).sum(-1)
         + 0.25 * drift.abs().sum(-1)
         + 0.05 * _laplace(said[..., f.FORCE] - force, said[..., f.FORCE_SPREAD])
+        + 0.5 * binary_cross_entropy_with_logits(said[..., f.WOBBLE], wobble, reduction="none")
         + 2.0 * torch.maximum(SWAY_QUANTILE * short, (SWAY_QUANTILE - 1) * short).mean(-1)
     )
     falling = 2.0 * binary_cross_entropy_with_logits(said[..., f.TOPPLE], label)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glass_planner.default.belief import Picture
 from glass_planner.default.contact import Candidates, find_contacts
-from glass_planner.default.features import BEARINGS
+from glass_planner.default.features import BEARINGS, WOBBLE_DOUBT
 from glass_planner.default.model import PushModel
+from glass_planner.default.picture import Picture
 from glass_planner.geometry import direction, to_table
 from glass_planner.vetoes import Sieve
 from steadyhand_base.arrays import Bools, Floats
@@ -33,21 +33,32 @@ class Forecast:
     """[pushes, glasses, 2], afterwards"""
     spread: Floats
     """[pushes, glasses]: the mean absolute error of a coordinate of `xy`. 0 for a glass that stays."""
+    wobble: Floats
+    """[pushes, glasses]: the chance that the push sets it rolling."""
 
 
 def forecast(
-    pushes: Candidates, picture: Picture, model: PushModel, facts: CellFacts, topple_limit: float, sieve: Sieve
+    pushes: Candidates,
+    picture: Picture,
+    model: PushModel,
+    facts: CellFacts,
+    topple_limit: float,
+    sieve: Sieve,
 ) -> Forecast:
     contacts = find_contacts(pushes, picture, facts, sieve)
     pushes, frame, moved = contacts.pushes, contacts.frame, np.isfinite(contacts.travel)
     push, glass = np.nonzero(moved)
-    said = model.predict(picture.traits[glass], frame[moved][:, 1], pushes.xy_doubt[moved], contacts.travel[moved])
+    said = model.predict(
+        picture.traits[glass], frame[moved][:, 1], pushes.xy_doubt[moved], contacts.travel[moved]
+    )
     topple = np.bincount(push, said.topple, len(moved))
 
-    xy, spread = pushes.xy.copy(), np.zeros(moved.shape)
+    xy, spread, wobble = pushes.xy.copy(), np.zeros(moved.shape), np.zeros(moved.shape)
     xy[moved] += to_table(said.move, direction(pushes.actions[push, 0]))
-    spread[moved] = said.move_spread.mean(axis=1)
-    leaving = facts.inside_zone(xy) < EDGE + EDGE_SPREADS * spread + 2 * pushes.xy_doubt
+    spread[moved], wobble[moved] = said.move_spread.mean(axis=1), said.wobble
+    leaving = (
+        facts.inside_zone(xy) < EDGE + EDGE_SPREADS * (spread + WOBBLE_DOUBT * wobble) + 2 * pushes.xy_doubt
+    )
 
     # Two glasses stay apart if, in some direction, the gap between them is more than both sway.
     sway = np.zeros((*moved.shape, len(BEARINGS)), dtype=np.float32)
@@ -62,8 +73,10 @@ def forecast(
         {
             "might topple a glass": topple <= topple_limit,
             "might knock a neighbour": knocks == 0,
-            "might leave the zone": ~(leaving & moved).any(axis=1),
+            "might leave the zone": (leaving & moved).sum(axis=1) == 0,
         }
     )
-    rest = (contacts.start, contacts.reach, moved, topple, xy, spread)
-    return Forecast(pushes[kept], *(each[kept] for each in rest))
+    start, reach = contacts.start[kept], contacts.reach[kept]
+    return Forecast(
+        pushes[kept], start, reach, moved[kept], topple[kept], xy[kept], spread[kept], wobble[kept]
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glass_planner.default.belief import Picture
+from glass_planner.default.picture import Picture
 
 
 @dataclass(frozen=True)

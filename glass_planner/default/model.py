@@ -27,6 +27,8 @@ class Outcome:
 
     topple: Floats
     """The worst copy's chance that the glass falls, jams the jaw, or very nearly falls."""
+    wobble: Floats
+    """The chance that it is left rolling on the edge of its foot."""
     move: Floats
     move_spread: Floats
     sway: Floats
@@ -64,6 +66,7 @@ class PushModel:
         sway[right] = sway[right][:, f.MIRRORED_BEARINGS]
         return Outcome(
             expit(said[..., f.TOPPLE].max(axis=0) + np.log(self.about.get("caution", 1))),
+            expit(mean[:, f.WOBBLE]),
             move,
             (np.exp(mean[:, f.MOVE_SPREAD].clip(max=5)) + discord) * f.UNIT,
             sway,

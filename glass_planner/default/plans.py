@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from glass_planner.decisions import Choice
-from glass_planner.default.belief import Picture
 from glass_planner.default.contact import Candidates, tip_at
 from glass_planner.default.features import TRAVELS
 from glass_planner.default.forecast import Forecast, forecast
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel
+from glass_planner.default.picture import Picture
 from glass_planner.default.score import crowding
 from glass_planner.search import Schedule, search
 from glass_planner.vetoes import Sieve, Tally
@@ -29,6 +29,7 @@ WORTHWHILE = 0.08
 GOOD_ENOUGH = 0.25
 """A single push that gains less than this, in glasses, is set against plans of two."""
 TRAVEL_COST = 0.5
+WOBBLE_COST = 0.3
 BYSTANDER_COST = 0.2
 """For each other glass that the jaw is to move, as that touch isn't felt for."""
 OUTSIDE_COST = 4.0
@@ -55,16 +56,18 @@ class Planning:
         self._spare = manner.take_spare(picture)
         self.tally = Tally(len(picture.ids))
 
-    def best(self, pushes_left: Ints, depth: int) -> tuple[Choice, Bools] | None:
-        """The push to make, and which glasses it is to touch. None if nothing safe helps."""
+    def best(self, pushes_left: Ints, depth: int) -> tuple[Choice, Forecast] | None:
+        """The push to make, and its forecast. None if nothing safe helps."""
         if not pushes_left.any():
             return None
-        here = _Tables(self._picture.xy[None], np.zeros((1, len(pushes_left))), pushes_left[None] > 0, np.zeros(1))
+        here = _Tables(
+            self._picture.xy[None], np.zeros((1, len(pushes_left))), pushes_left[None] > 0, np.zeros(1)
+        )
         now = float(self._crowding(here.xy, here.spread)[0])
         safe: list[Candidates] = []
         _, push, cost = self._search(here, FIRST, SECTORS, safe)
         gain, length = now - cost, 1
-        if gain < GOOD_ENOUGH and depth > 1 and sum(len(each.target) for each in safe):
+        if gain < GOOD_ENOUGH and depth > 1 and any(each.target.size > 0 for each in safe):
             openings = self._forecast(self._openings(safe))
             used = openings.pushes.target[:, None] == np.arange(len(pushes_left))
             then = _Tables(openings.xy, openings.spread, pushes_left > used, self._price(openings))
@@ -82,14 +85,18 @@ class Planning:
         With no sectors, one search covers both sides of a glass. Pushes that pass go into `safe`.
         """
         arcs, sides = np.arange(max(sectors, 1)), [(-1, 0), (0, 1)] if sectors else [(-1, 1)]
-        searches = [(*place, arc, *side) for place in np.argwhere(tables.pushable) for arc in arcs for side in sides]
-        table, target, arc, *side = np.transpose(searches)
+        searches = [
+            (*place, arc, *side) for place in np.argwhere(tables.pushable) for arc in arcs for side in sides
+        ]
+        table, target, arc, *side = np.array(searches).T
         widest = self._widest_offset()[target]
         low, high = (
-            np.column_stack([(arc + end) * 2 * np.pi / len(arcs), side[end] * widest, np.full(len(arc), TRAVELS[end])])
+            np.column_stack(
+                [(arc + end) * 2 * np.pi / len(arcs), side[end] * widest, np.full(len(arc), TRAVELS[end])]
+            )
             for end in (0, 1)
         )
-        doubt = np.hypot(self._picture.xy_doubt + self._picture.wobble / 3, tables.spread)
+        doubt = np.hypot(np.hypot(self._picture.xy_doubt, self._picture.wobble_doubt), tables.spread)
 
         def judge(actions: Floats) -> Floats:
             on, aimed = table.repeat(actions.shape[1]), target.repeat(actions.shape[1])
@@ -101,7 +108,7 @@ class Planning:
             return sieve.costs(tables.paid[on] + self._price(after) + left).reshape(actions.shape[:2])
 
         actions, costs = search(judge, low, high, schedule, self._rng)
-        best = costs.argmin(keepdims=True)
+        best = costs.argmin(axis=0, keepdims=True)
         push = Candidates(target[best], actions[best], tables.xy[table[best]], doubt[table[best]])
         return int(table[best[0]]), push, float(costs.min())
 
@@ -130,13 +137,16 @@ class Planning:
 
     def _price(self, after: Forecast) -> Floats:
         effort = TRAVEL_COST * after.pushes.actions[:, 2] + BYSTANDER_COST * (after.moved.sum(axis=1) - 1)
-        return self._manner.topple_cost * after.topple + effort
+        return self._manner.topple_cost * after.topple + WOBBLE_COST * after.wobble.sum(axis=1) + effort
 
     def _crowding(self, xy: Floats, spread: Floats) -> Floats:
         outside = (self._facts.inside_zone(xy) < self._picture.least_inside).sum(axis=1)
-        return crowding(xy, spread, self._picture.traits.widest, self._spare, self._facts) + OUTSIDE_COST * outside
+        return (
+            crowding(xy, spread, self._picture.traits.widest, self._spare, self._facts)
+            + OUTSIDE_COST * outside
+        )
 
-    def _choice(self, push: Candidates, depth: int) -> tuple[Choice, Bools] | None:
+    def _choice(self, push: Candidates, depth: int) -> tuple[Choice, Forecast] | None:
         after = self._forecast(push)
         if not len(after.xy):
             return None
@@ -146,4 +156,4 @@ class Planning:
         made = Push(int(self._picture.ids[row]), (x, y), heading, float(after.reach[0]), travel)
         tried = int(self.tally.candidates.sum())
         choice = Choice(made, (to_x, to_y), tried, self.tally.totals, float(after.topple[0]), depth)
-        return choice, after.moved[0]
+        return choice, after

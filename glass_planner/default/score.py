@@ -35,7 +35,9 @@ def crowding(xy: Floats, spread: Floats, widest: Floats, spare: float, facts: Ce
         free[:, rank] = unlocked[:, wide == rank].prod(axis=1)
         waits = unlocked[:, before] * free[:, :rank]
         free[:, rank] *= (1 - in_shadow[:, before] * (1 - waits)).prod(axis=1)
-    missing = _softplus(locked) + SHADOW_SHARE * (1 - free[:, wide]) * (_softplus(shadowed) - _softplus(locked))
+    missing = _softplus(locked) + SHADOW_SHARE * (1 - free[:, wide]) * (
+        _softplus(shadowed) - _softplus(locked)
+    )
     return (1 - free).sum(axis=1) + (LOCK_COST * (1 - unlocked) + missing * soft / PUSH_LENGTH).sum(axis=1)
 
 

@@ -23,7 +23,9 @@ class Catalogue:
     @classmethod
     def of(cls, rows: Mapping[str, np.ndarray]) -> "Catalogue":
         _, first = np.unique(rows["glass"], return_index=True)
-        kept = np.concatenate([first[rows["kind"][first] == kind][:KEPT_A_KIND] for kind in range(len(KINDS))])
+        kept = np.concatenate(
+            [first[rows["kind"][first] == kind][:KEPT_A_KIND] for kind in range(len(KINDS))]
+        )
         columns = [rows[name][kept] for name in ("kind", "height", "widest", "foot", "radii")]
         return cls(np.column_stack(columns).astype(np.float32))
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "push": "make listed pushes in the simulated cell",
     "train planner": "collect pushes and train a planner's model",
     "train policy": "train a chunk policy from demonstrations",
+    "layouts": "measure success on new layouts against the number that a policy has seen",
     "export": "write demonstrations as a LeRobot data set or CSV",
     "replay": "score a recorded run again, and draw it",
 }

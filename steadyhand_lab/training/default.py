@@ -33,5 +33,7 @@ def train(workshop: Workshop) -> Path:
 def _fit(workshop: Workshop, rows: Rows, epochs: int, label: str) -> PushModel:
     catalogue = Catalogue.of(rows)
     with threads(workshop.workers):
-        networks = fit_default(rows, catalogue, workshop.seed, workshop.scaled(epochs), workshop.epochs(label))
+        networks = fit_default(
+            rows, catalogue, workshop.seed, workshop.scaled(epochs), workshop.epochs(label)
+        )
     return PushModel(networks, catalogue, {**workshop.about, "pushes": len(rows["kind"])})

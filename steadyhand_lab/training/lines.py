@@ -8,8 +8,8 @@ import numpy as np
 
 from bench_arm.cell.shapes import draw_glass
 from bench_arm.cell.trials import Rig, radii_at_jaw
-from glass_planner.default.features import BEARINGS, FRICTION_PRIOR, FRICTIONS, MOST_STRAY, TRAVELS
 from glass_planner.default.aiming import tempting_pushes
+from glass_planner.default.features import BEARINGS, FRICTION_PRIOR, FRICTIONS, MOST_STRAY, TRAVELS
 from glass_planner.default.model import PushModel
 from glass_planner.geometry import first_touch
 from steadyhand_base.arrays import Floats
@@ -30,7 +30,10 @@ def anywhere(glass: dict, rng: np.random.Generator) -> list[tuple[float, Floats]
     """Lines over all that the jaw can touch, with more short travels than long ones."""
     shortest, longest = TRAVELS
     return [
-        (rng.uniform(0, _widest_offset(glass)), shortest + (longest - shortest) * np.sort(rng.random(STOPS)) ** 1.4)
+        (
+            rng.uniform(0, _widest_offset(glass)),
+            shortest + (longest - shortest) * np.sort(rng.random(STOPS)) ** 1.4,
+        )
         for _ in range(LINES)
     ]
 
@@ -69,9 +72,22 @@ def collect_shard(aim: Aim, rng: np.random.Generator) -> Rows:
         for offset, travels in aim(truth, rng):
             start = float(first_touch(np.array(offset), outline, BENCHMARK)), -offset
             for travel, trial in zip(travels, rig.line(start, travels.tolist(), stray, rng), strict=False):
-                outcome = {"lean": trial.lean, "move": trial.move, "force": trial.peak_force}
+                outcome = {
+                    "lean": trial.lean,
+                    "move": trial.move,
+                    "wobble": trial.wobble,
+                    "force": trial.peak_force,
+                }
                 sway = (trial.axis @ BEARINGS.T).max(axis=0)
-                for name, value in {**truth, "offset": offset, "travel": travel, **outcome, "sway": sway}.items():
+                for name, value in {
+                    **truth,
+                    "offset": offset,
+                    "travel": travel,
+                    **outcome,
+                    "sway": sway,
+                }.items():
                     columns[name].append(value)
     whole = ("glass", "kind")
-    return {name: np.array(values, np.int64 if name in whole else np.float32) for name, values in columns.items()}
+    return {
+        name: np.array(values, np.int64 if name in whole else np.float32) for name, values in columns.items()
+    }

@@ -34,10 +34,10 @@ def train(workshop: Workshop) -> Path:
 
 
 def _shard(weights: Path | None, rng: np.random.Generator) -> Rows:
-    model = weights and ReferenceModel.load(weights)
+    model = ReferenceModel.load(weights) if weights else None
     rows: list[tuple[np.ndarray, np.ndarray]] = []
     while len(rows) < PUSHES_A_SHARD:
         cell = SimulatedCell(numbered_table(number := training_number(rng)))
-        rows += practise(cell, model and ReferencePlanner(model, cell.facts, number), rng)
+        rows += practise(cell, ReferencePlanner(model, cell.facts, number) if model else None, rng)
     inputs, outputs = map(np.stack, zip(*rows[:PUSHES_A_SHARD], strict=True))
     return {"inputs": inputs, "outputs": outputs}

@@ -40,7 +40,11 @@ def with_measured_veto(model: PushModel, workshop: Workshop) -> PushModel:
         pushes, toppled = int(tables["pushes"].sum()), int(tables["toppled"].sum())
         if tables["toppled"].mean() <= MOST_TOPPLED:
             counts = {"tables": len(tables["pushes"]), "pushes": pushes, "toppled": toppled}
-            veto = {**counts, "expected": float(tables["chance"].sum()), "bound": upper_bound(toppled, pushes)}
+            veto = {
+                **counts,
+                "expected": float(tables["chance"].sum()),
+                "bound": upper_bound(toppled, pushes),
+            }
             return replace(model, about={**model.about, "veto": veto})
     raise SteadyhandError("the model topples glasses however tight its veto is. Train with a larger --scale.")
 

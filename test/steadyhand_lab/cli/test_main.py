@@ -1,0 +1,61 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from steadyhand_lab.cli.main import COMMANDS, main
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main([*command.split(), "--help"])
+    assert stop.value.code == 0
+    assert f"usage: steadyhand {command}" in capsys.readouterr().out
+
+
+def test_help_loads_nothing_heavy():
+    script = f"""
+import contextlib, sys
+from steadyhand_lab.cli.main import main
+for command in {list(COMMANDS)}:
+    with contextlib.suppress(SystemExit):
+        main([*command.split(), "--help"])
+sys.exit(" ".join({{"torch", "mujoco", "numba", "rclpy"}} & set(sys.modules)) or 0)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("claer", '"claer" is not a command'),
+        ("clear --planner best", 'planner is "best". Choose from: default, reference'),
+        ("clear --weights nowhere", "nowhere can't be read"),
+        ("clear --tables a --numbers 1", "tables and numbers are both set"),
+        ("push --numbers 1", "pushes is missing"),
+        ("push --pushes a --speed 3", "unrecognized arguments: --speed"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(words, cause, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(words.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
+    assert not list(tmp_path.iterdir())
+
+
+def test_each_listed_push_starts_from_a_fresh_table(tmp_path, capsys):
+    from bench_arm.cell.tables import numbered_table
+
+    first = numbered_table(0).glasses[0]
+    start = [first.x, first.y - first.widest / 2 - 0.01]
+    push = {"table": 0, "glass": 0, "start": start, "heading": 1.5708, "reach": 0.05, "travel": 0.005}
+    (tmp_path / "p.json").write_text(json.dumps([push, push]))
+    assert main(["push", "--numbers", "0", "--pushes", str(tmp_path / "p.json"), "--json"]) == 0
+    one, again = json.loads(capsys.readouterr().out)["pushes"]
+    assert one == again
+    assert one["final_xy"][0] == pytest.approx([first.x, first.y + 0.005], abs=0.001)
