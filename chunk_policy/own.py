@@ -1,4 +1,4 @@
-"""A user's own policy: any object with `infer(observation)` and `reset()`, held to its side of the bargain."""
+"""A user's own policy: any object with `infer(observation)` and `reset()`. Its answers are checked."""
 
 import importlib.machinery
 import operator
@@ -79,7 +79,8 @@ class OwnPolicy:
                 self._fail(f'returned no "actions", but {", ".join(map(repr, answer))[:200] or "nothing"}')
             answer = answer[keys[0]]
         try:
-            values = np.array(answer.tolist() if hasattr(answer, "tolist") else answer, dtype=float)
+            is_tensor = hasattr(answer, "detach")  # It may be on a GPU, or of a type that NumPy lacks.
+            values = np.array(answer.tolist() if is_tensor else answer, dtype=float)
         except (TypeError, ValueError, OverflowError) as error:
             self._fail(f"returned actions that are not an array of numbers: {error}")
         if values.ndim != 2 or not len(values) or values.shape[1] != joints:
@@ -96,7 +97,7 @@ class OwnPolicy:
 
 
 class _Guest:
-    """The user's object, and the one thread that calls it. A daemon, so that a hang can't outlast the program."""
+    """The user's object, and the one thread that calls it. As a daemon, it can't keep the program up."""
 
     def __init__(self, policy: Any) -> None:
         self.policy = policy

@@ -36,7 +36,7 @@ def on_layouts(course: Course, count: int, seed: int) -> Lesson:
 def learn(
     lesson: Lesson, course: Course, recipe: Recipe, watch: Callable[[range], Iterable[int]] = iter
 ) -> Model:
-    """Demonstrations among posts, by an arm like the course's, are learned at the cup. Others at the joints."""
+    """With posts, and an arm like the course's, it learns the cup's path. Otherwise it learns the joints'."""
     from chunk_policy.learned.training import train
 
     on_course = lesson.shown.episodes[0].posts is not None and len(lesson.joints) == course.joints

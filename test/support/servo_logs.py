@@ -1,4 +1,4 @@
-"""Logs with known answers, from a simulation that shares no code with the fit, and writers for each format."""
+"""Logs with known answers, from a simulation that shares no code with the fit, and their writers."""
 
 import json
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ TYPES = get_typestore(Stores.ROS2_JAZZY)
 
 @dataclass
 class Joint:
-    """A servo run in steps of a millisecond. With a stiffness, a tracker closes the loop on noisy readings."""
+    """A servo run in steps of 1 ms. With a stiffness, a tracker closes the loop on noisy readings."""
 
     name: str = "elbow"
     kind: str = "velocity"

@@ -74,8 +74,8 @@ def _search(windows: Windows, rough: Guess) -> Guess:
 def _refine(windows: Windows, rough: Guess, found: Guess) -> tuple[Solution, float]:
     """The final fit, and the share of the motion that it explains.
 
-    Learning the noise is exact for a joint that is as simple as the model. For any other, or where the log
-    missed changes of the command, it chases fine detail, and following the path gives the truer figures.
+    Learning the noise is exact for a joint that is as simple as the model. For any other, or where the
+    log missed changes of the command, it chases fine detail, and following the path is truer.
     """
     exact = Problem(windows).solve(found)
     by_eye = Problem(windows, by_path(windows.period).within_band_of(np.diff(windows.position)))

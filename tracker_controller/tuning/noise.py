@@ -2,7 +2,7 @@
 
 Under feedback the command carries the joint's noise, and plain least squares finds the controller in place
 of the joint. What the past can't foretell has not reached the command yet, so a fit on that is unbiased.
-The forecast is a weighted sum of memories of several lengths, which covers encoder noise, gusts and slow loads.
+The forecast is a weighted sum of memories of several lengths: it covers encoder noise, gusts and loads.
 """
 
 from dataclasses import dataclass, field, replace

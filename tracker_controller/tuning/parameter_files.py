@@ -13,7 +13,7 @@ def tracker_file(advice: Advice) -> str:
 
 
 def trajectory_controller_file(advice: Advice) -> str:
-    """For ros2_controllers' joint_trajectory_controller, which runs its own gains only on velocity commands."""
+    """For joint_trajectory_controller, which runs its own gains only on velocity commands."""
     settings = advice.settings
     parameters = {
         "joints": settings.joints,
