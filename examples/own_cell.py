@@ -18,7 +18,7 @@ from steadyhand.action import Push
 from steadyhand.msg import Felt, SeenGlass
 from steadyhand.srv import Describe, Look, Take
 
-WIDTH, FOOT, HEIGHT, JAW_WIDTH = 0.08, 0.076, 0.13, 0.027
+WIDTH, FOOT, HEIGHT, JAW_WIDTH = 0.08, 0.076, 0.155, 0.027
 
 
 class OwnCell(Node):

@@ -14,7 +14,7 @@ from steadyhand_base.storage import whole
 from steadyhand_lab.experiments.demonstrated import demonstrated_path
 from steadyhand_lab.experiments.results import Result
 from steadyhand_lab.graph.retrace import seconds
-from steadyhand_lab.reports.page import COLOURS, INK, LINE, SOFT
+from steadyhand_lab.reports.page import COLOURS, ENDINGS, INK, LINE, SOFT
 from steadyhand_lab.views.cell_scene import CellScene
 from steadyhand_lab.views.course_scene import CourseScene
 from steadyhand_lab.views.painting import Camera, font, paint
@@ -30,7 +30,6 @@ _HEADING = 22  # [pixels]
 FRAME, PAUSE, END = 60, 600, 1800
 FRAMES_A_RUN, MOST_RUNS = 50, 3
 FRAMES_A_TABLE = 160
-_ENDINGS = {"success": "reached the mat", "collision": "touched a post", "timeout": "ran out of time"}
 
 
 def write_gif(path: Path, frames: Iterator[Frame]) -> Path:
@@ -82,7 +81,7 @@ class _Lane:
         pen.text((10, 14), f"{self._name} chunks", arm.colour, font(14, bold=True), "lm")
         if state is states[-1]:
             outcome = self._result.shown[run].outcome
-            pen.text((picture.width - 10, 14), _ENDINGS[outcome], COLOURS[outcome], font(14, bold=True), "rm")
+            pen.text((picture.width - 10, 14), ENDINGS[outcome], COLOURS[outcome], font(14, bold=True), "rm")
         return picture
 
 

@@ -44,8 +44,8 @@ def test_the_planner_clears_a_cell_that_only_keeps_the_contract(probe, planner):
         cell.wait()
     decisions = answer.result.decisions
     assert (answer.status, answer.result.error) == (GoalStatus.STATUS_SUCCEEDED, "")
+    assert not left, decisions[-2].explanation
     assert sorted(each.glass for each in of_kind("take", decisions)) == [7, 12, 30]
-    assert not left
     assert 0 < decisions[-1].looks <= 80
     assert of_kind("landed", decisions)
     for push in of_kind("landed", decisions):
