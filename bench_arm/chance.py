@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from steadyhand_base.arrays import Floats
 
 # A generator costs as much to make as a run does to simulate, so one serves a block of runs and steps.
-BLOCK_RUNS = 50
+BLOCK_RUNS = 100
 _BLOCK_STEPS = 48
 
 
@@ -23,9 +24,11 @@ def gusts(seed: int, runs: range, joints: int) -> Iterator[Floats]:
         yield from _normal(seed, runs, page, _BLOCK_STEPS, joints)
 
 
+@lru_cache(maxsize=8)  # The cells of a sweep share their luck, and drawing it is half of what a run costs.
 def _normal(seed: int, runs: range, page: int, steps: int, width: int) -> Floats:
     blocks = range(runs.start // BLOCK_RUNS, (runs.stop - 1) // BLOCK_RUNS + 1)
     generators = (np.random.Generator(np.random.SFC64([block, page, seed])) for block in blocks)
     drawn = np.concatenate([each.standard_normal((steps, BLOCK_RUNS, width)) for each in generators], axis=1)
+    drawn.flags.writeable = False
     first = runs.start % BLOCK_RUNS
     return drawn[:, first : first + len(runs)]

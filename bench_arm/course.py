@@ -39,6 +39,7 @@ class Course(Settings):
     jitter: float = Field(0.01, ge=0, le=1, description="standard deviation of the start's y [m]")
     finish: Coordinate = Field(0.58, description="a run finishes when the cup's x passes this [m]")
     swing: Length = Field(0.10, description="how far from each post's centre the expert aims [m]")
+    look_ahead: Length = Field(0.06, description="how far ahead along x the expert aims [m]")
     speed: Length = Field(0.15, description="how fast the expert moves the cup [m/s]")
 
     @model_validator(mode="after")
@@ -68,6 +69,11 @@ class Course(Settings):
     def contact(self) -> float:
         """The cup touches a post when their centres are closer than this [m]."""
         return self.post_radius + self.cup_radius
+
+    @property
+    def goal(self) -> float:
+        """The x that the expert slows towards [m]. It lies past the finish, so that the cup does cross."""
+        return self.finish + self.look_ahead / 3
 
     def start_pose(self, offsets: Floats) -> Floats:
         """Poses (runs, joints) with the cup `offsets` [m] above the start."""

@@ -16,15 +16,13 @@ START_OFFSETS = np.array(
 ).ravel()
 """Where the 20 published demonstrations start, in units of the course's jitter."""
 
-_LOOK_AHEAD = 0.06  # [m]
-_OVERRUN = 0.02  # [m] The expert slows towards a goal this far past the finish, so that it does cross it.
 _DAMPING = 1e-4  # [m²]
 
 
 def path_height(course: Course, posts: Floats, x: Floats) -> Floats:
     """The y [m] that the expert aims for: quarter waves at the ends, and half waves between posts."""
     peaks = posts[:, 1] + course.swing * (-1.0) ** np.arange(len(posts))
-    knots = np.array([course.start[0], *posts[:, 0], course.finish + _OVERRUN])
+    knots = np.array([course.start[0], *posts[:, 0], course.goal])
     heights = np.array([posts[0, 1], *peaks, posts[-1, 1]])
     piece = np.clip(np.searchsorted(knots, x) - 1, 0, len(posts))
     angle = np.pi * np.clip((x - knots[piece]) / np.diff(knots)[piece], 0, 1)
@@ -36,11 +34,10 @@ def path_height(course: Course, posts: Floats, x: Floats) -> Floats:
 
 def expert_command(course: Course, posts: Floats, pose: Floats) -> Floats:
     """Joint velocities (runs, joints) [rad/s] that take the cup towards a point ahead on the path."""
-    goal = course.finish + _OVERRUN
     cup = tip(course.links, pose)
-    ahead = np.minimum(goal, cup[:, 0] + _LOOK_AHEAD)
+    ahead = np.minimum(course.goal, cup[:, 0] + course.look_ahead)
     way = np.stack([ahead, path_height(course, posts, ahead)], axis=-1) - cup
-    speed = course.speed * np.clip((goal - cup[:, :1]) / _LOOK_AHEAD + 0.1, 0, 1)
+    speed = course.speed * np.clip((course.goal - cup[:, :1]) / course.look_ahead + 0.1, 0, 1)
     velocity = speed * way / np.maximum(np.linalg.norm(way, axis=-1, keepdims=True), 1e-12)
     slope = jacobian(course.links, pose)
     back = slope.swapaxes(-1, -2)
@@ -55,10 +52,12 @@ def demonstrate(course: Course, posts: Floats, offsets: Floats) -> list[tuple[Fl
     """
     _require_reach(course, posts)
     plant = Plant(PlantSettings(gain=1, gust=0), course, course.start_pose(offsets), iter(()))
-    poses, commands = [plant.pose], []
+    poses = [plant.pose]
+    commands: list[Floats] = []
     lengths = np.zeros(len(offsets), dtype=int)
+    hopeless = course.finish - course.start[0] > course.speed * course.time_limit
     while not lengths.all():
-        if len(commands) == course.steps:
+        if hopeless or len(commands) == course.steps:
             raise InputError(
                 f"course: the expert doesn't reach the finish in the time_limit of {course.time_limit:g} s. "
                 "Raise time_limit, speed or speed_limit, or widen joint_limits."

@@ -20,8 +20,8 @@ class FrameGrid:
         self._side = max(float((high - low).max()), 1e-3) * (1 + 2 * _MARGIN)
         self._corner = (low + high - self._side) / 2
         self._frames = np.ascontiguousarray(frames, dtype=np.float64)
-        self._starts = np.array([0, len(frames)], dtype=np.uint32)
-        self._listed = np.arange(len(frames), dtype=np.uint32)
+        self._starts: Ints = np.array([0, len(frames)], dtype=np.uint32)
+        self._listed: Ints = np.arange(len(frames), dtype=np.uint32)
         for level in range(_LEVELS):
             self._starts, self._listed = _quarter(
                 self._frames, self._corner, self._side, 2**level, self._starts, self._listed
@@ -53,7 +53,7 @@ def _scan(frames: Floats, listed: Ints, start: int, stop: int, x: float, y: floa
 def _quarter(
     frames: Floats, corner: Floats, side: float, across: int, starts: Ints, listed: Ints
 ) -> tuple[Ints, Ints]:
-    """Split every cell in four. A frame is struck off where the one nearest the centre beats it throughout."""
+    """Split every cell in four. A frame goes where the one nearest the centre beats it throughout."""
     width = side / (2 * across)
     new_starts = np.empty(4 * across * across + 1, dtype=np.uint32)
     new_listed = np.empty(4 * len(listed), dtype=np.uint32)

@@ -35,7 +35,7 @@ class NearestFrame:
         """It keeps nothing between chunks."""
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _search(demonstrations: Demonstrations, bulk: bool) -> Callable[[Floats], Ints]:
     frames = demonstrations.frames
     if bulk and frames.shape[1] == 2 and len(frames) <= _MAX_GRID_FRAMES:

@@ -17,7 +17,10 @@ class PolicySettings(Settings):
         10.0, gt=0, le=3600, description="a module:object policy that takes longer to answer has hung [s]"
     )
     post_error: float = Field(
-        0.0, ge=0, le=1, description="standard deviation of each post's x and y, as the policy is told them [m]"
+        0.0,
+        ge=0,
+        le=1,
+        description="standard deviation of each post's x and y, as the policy is told them [m]",
     )
     bins: int = Field(0, ge=0, le=2**24, description="round absolute targets to this many bins (0: don't)")
     bin_range: Literal["circle", "joint"] = Field(

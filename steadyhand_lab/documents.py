@@ -1,6 +1,9 @@
 """Reads the YAML and JSON files that users write."""
 
 import json
+import re
+from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,8 @@ import yaml
 from steadyhand_base.errors import InputError
 
 MAX_BYTES = {"JSON": 64 * 2**20, "YAML": 2 * 2**20}
+MAX_YAML_VALUES = 10**6
+_INT, _FLOAT = "tag:yaml.org,2002:int", "tag:yaml.org,2002:float"
 
 
 def read_document(path: Path) -> Any:
@@ -21,10 +26,60 @@ def read_document(path: Path) -> Any:
             raise InputError(f"{path} is larger than the {language} limit of {MAX_BYTES[language] >> 20} MB.")
         if not content.strip():
             raise InputError(f"{path} is empty.")
-        return json.loads(content) if language == "JSON" else yaml.safe_load(content)
+        if language == "JSON":
+            return json.loads(content, object_pairs_hook=_each_key_once)
+        return yaml.load(content, _Loader)
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror}.") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply.") from None
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        raise InputError(f"{path} is not valid YAML{place}: {cause}.") from None
     except (ValueError, yaml.YAMLError) as error:
         raise InputError(f"{path} is not valid {language}: {' '.join(str(error).split())}") from None
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f'the key "{key}" is given twice.')
+    return mapping
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads numbers as people mean them, and refuses a repeated key or aliases that multiply without end.
+
+    PyYAML by itself takes 1e6 for text, 010 for eight, and 1:30 for ninety.
+    """
+
+    def resolve(self, kind: type, value: Any, implicit: Any) -> str:
+        tag = super().resolve(kind, value, implicit)
+        if kind is not yaml.ScalarNode or not implicit[0]:
+            return tag
+        if re.fullmatch(r"[-+]?[0-9][0-9_]*", value):
+            return _INT
+        if re.fullmatch(r"[-+]?(([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|\.inf|\.nan)", value, re.I):
+            return _FLOAT
+        return self.DEFAULT_SCALAR_TAG if tag in (_INT, _FLOAT) else tag
+
+    def construct_decimal(self, node: yaml.ScalarNode) -> int:
+        return int(self.construct_scalar(node))
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        @cache
+        def values_in(node: yaml.Node) -> int:
+            if isinstance(node, yaml.MappingNode):
+                _each_key_once([(key.value, None) for key, _ in node.value if isinstance(key.value, str)])
+                return 1 + sum(values_in(part) for pair in node.value for part in pair)
+            return 1 + sum(map(values_in, node.value)) if isinstance(node, yaml.SequenceNode) else 1
+
+        if values_in(node) > MAX_YAML_VALUES:
+            raise ValueError(f"with its aliases it holds more than the limit of {MAX_YAML_VALUES:,} values.")
+        return super().construct_document(node)
+
+
+_Loader.add_constructor(_INT, _Loader.construct_decimal)

@@ -32,12 +32,12 @@ def longest_velocity_chunk(
 
 
 def loop_gain(stiffness: float, gain: float, dt: float) -> float:
-    """The share of an error that one step of the proportional law leaves: 1 - k, k = stiffness * dt * gain."""
+    """The share of an error that a step of the proportional law leaves: 1 - k, k = stiffness dt gain."""
     return 1 - stiffness * dt * gain
 
 
 def tracked_spread(stiffness: float, gain: float, gust: float, dt: float, lever: float) -> float:
-    """Root mean square distance [m] from a tracked target, with no delay. Infinite if the loop is unstable."""
+    """Root mean square distance [m] from a tracked target, with no delay. Infinite if it is unstable."""
     left = loop_gain(stiffness, gain, dt)
     return dt * gust * lever / math.sqrt(1 - left**2) if abs(left) < 1 else math.inf
 

@@ -21,6 +21,7 @@ class Proportional:
     """
 
     uses_speed: ClassVar[bool] = False
+    usual_smoothing: ClassVar[float] = 0.0
 
     def __init__(self, stiffness: float | Floats, model: ServoModel, smoothing: float = 0.0) -> None:
         self.stiffness = stiffness
@@ -74,6 +75,8 @@ class Predictive(Feedforward):
     the law steers the point where it would come to rest.
     """
 
+    usual_smoothing = 0.25
+
     def __init__(self, stiffness: float | Floats, model: ServoModel, smoothing: float = 0.0) -> None:
         super().__init__(stiffness, model, smoothing)
         self.lead = model.delay
@@ -115,8 +118,12 @@ LAWS: dict[LawName, type[Law]] = {
 class LawSettings(Settings):
     tracker: LawName = Field("proportional", description="the control law")
     stiffness: float = Field(20.0, ge=0, le=10_000, description="how hard the tracker closes a gap [1/s]")
-    smoothing: float = Field(
-        0.15, ge=0, le=10, description="time constant of the filter on the speed that is fed forward [s]"
+    smoothing: float | None = Field(
+        None,
+        ge=0,
+        le=10,
+        description="time constant of the filter on the speed that is fed forward [s] "
+        f"(default: {Predictive.usual_smoothing} under the predictive law, and otherwise 0)",
     )
     model_delay: int | None = Field(
         None,
@@ -139,4 +146,7 @@ class LawSettings(Settings):
             lag=arm.lag if self.model_lag is None else self.model_lag,
             gain=arm.gain if self.model_gain is None else self.model_gain,
         )
-        return LAWS[self.tracker](self.stiffness, believed, self.smoothing)
+        law = LAWS[self.tracker]
+        return law(
+            self.stiffness, believed, law.usual_smoothing if self.smoothing is None else self.smoothing
+        )

@@ -76,7 +76,10 @@ class Timeline:
     def _merge(self, targets: Floats, speeds: Floats | None) -> tuple[Floats, Floats | None]:
         overlap = min(self.remaining, len(targets))
         votes = np.ones(overlap, int) if self._votes is None else self._votes[-self.remaining :][:overlap]
-        share = new_share(self._timing.seam, votes, round(self._timing.fade / self._dt))
+        fade = round(self._timing.fade / self._dt)
+        share = new_share(self._timing.seam, votes, fade)
+        if overlap == len(targets):  # The last target may be held for ever, so it can't be a mixture.
+            share = np.maximum(share, 1 - np.arange(overlap)[::-1] / min(fade + 1, overlap))
         old_share = (1 - share[share < 1]).reshape(-1, *[1] * (targets.ndim - 1))
         self._votes = np.ones(len(targets), int)
         self._votes[:overlap] += votes

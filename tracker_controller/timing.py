@@ -28,10 +28,10 @@ class Timing(Settings):
     @model_validator(mode="after")
     def _chunk_lasts(self) -> Self:
         if self.seam == "wait" and self.chunk < self.interval:
-            raise ValueError(f"chunk is {self.chunk} steps, but replan needs {self.replan}.")
+            raise ValueError(f"chunk is {self.chunk}, but replan needs {self.replan} steps of it.")
         if self.seam != "wait" and self.chunk < self.latency + self.interval:
             raise ValueError(
-                f"chunk is {self.chunk} steps, but needs at least {self.latency + self.interval}: latency "
+                f"chunk is {self.chunk}, but needs at least {self.latency + self.interval} steps: latency "
                 f"{self.latency} + replan interval {self.interval}. Lengthen it, or set seam to wait."
             )
         return self

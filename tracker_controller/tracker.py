@@ -38,7 +38,7 @@ class Tracker:
         self._steps = max(timing.interval if self._waits else timing.chunk, 2 if law.uses_speed else 1)
         self._next_request = 0
         self._newest = -math.inf
-        self._spliced_at = -1
+        self._spliced = False
         self._inbox: deque[tuple[int, int, Chunk]] = deque()
         self._command: Floats | None = None
 
@@ -65,11 +65,15 @@ class Tracker:
             self._inbox.pop()
         self._inbox.append((due, planned, chunk))
 
-    def step(self, pose: Floats, bounds: tuple[Floats, Floats] | None = None) -> Floats:
-        """This tick's joint velocities [rad/s], clipped to `bounds` (low, high) if there are any."""
+    def take_up(self) -> None:
+        """Splice every chunk that is due. `step` does too: this keeps the work out of a tick."""
         while self._inbox and self._inbox[0][0] <= self.tick:
             self._splice(*self._inbox.popleft()[1:])
-        self.began_chunk = self._spliced_at == self.tick
+
+    def step(self, pose: Floats, bounds: tuple[Floats, Floats] | None = None) -> Floats:
+        """This tick's joint velocities [rad/s], clipped to `bounds` (low, high) if there are any."""
+        self.take_up()
+        self.began_chunk, self._spliced = self._spliced, False
         timeline = self.timeline
         timeline.advance()
         if timeline.open_loop and timeline.speed is not None:
@@ -98,6 +102,6 @@ class Tracker:
         if overtaken or not self.timeline.splice(chunk, self.tick - planned):
             self.dropped += 1
             return
-        self._newest, self._spliced_at = planned, self.tick
+        self._newest, self._spliced = planned, True
         if self._waits:
             self._next_request = self.tick + self._interval

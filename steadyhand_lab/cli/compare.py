@@ -13,6 +13,7 @@ from steadyhand_base.chunk import KINDS
 from steadyhand_lab.cli.bench import TrialOptions, run_batch, show_cells
 from steadyhand_lab.cli.output import new_run_folder
 from steadyhand_lab.experiments.batch import prepare
+from steadyhand_lab.experiments.measures import Trace
 from steadyhand_lab.experiments.results import SHOWN_RUNS, Result
 from steadyhand_lab.experiments.trial import MAX_RUNS, Trial
 
@@ -46,8 +47,20 @@ def compare(
     start = time.perf_counter()
     traces = run_arms(trials, folder)
     seconds = time.perf_counter() - start
+    return scored(trials, traces), seconds
+
+
+def scored(trials: Sequence[Trial], traces: Sequence[Sequence[Trace]]) -> list[Result]:
+    """One result for each trial, from its traces of one run each."""
     by_run = [[Result.of(trial, trace) for trace in runs] for trial, runs in zip(trials, traces, strict=True)]
-    return [functools.reduce(operator.add, results) for results in by_run], seconds
+    return [functools.reduce(operator.add, results) for results in by_run]
+
+
+def write_report(folder: Path, results: Sequence[Result]) -> Path:
+    from steadyhand_lab.reports.comparison import comparison_sections
+    from steadyhand_lab.reports.page import write_page
+
+    return write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
 
 
 def run(options: Options) -> None:
@@ -55,9 +68,4 @@ def run(options: Options) -> None:
     prepare(trials)
     folder = new_run_folder(options.out, "compare")
     results, seconds = compare(trials, options.engine, folder, options.workers)
-
-    from steadyhand_lab.reports.comparison import comparison_sections
-    from steadyhand_lab.reports.page import write_page
-
-    report = write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
-    show_cells(options, results, seconds, folder, report)
+    show_cells(options, results, seconds, folder, write_report(folder, results))

@@ -7,21 +7,19 @@ from steadyhand_lab.experiments.trial import Sampling
 
 
 class Options(CommonOptions, Sampling):
-    runs: int = Field(2000, ge=2, le=500_000, description="how many runs of each setting")
+    runs: int = Field(2000, ge=2, le=200_000, description="how many runs of each setting")
 
 
 def run(options: Options) -> None:
     from steadyhand_lab.cli.bench import run_batch
-    from steadyhand_lab.experiments.batch import prepare
     from steadyhand_lab.reports.cells import write_cells, write_csv
     from steadyhand_lab.reports.page import write_page
     from steadyhand_lab.reports.reproduction import line, reproduction_sections
     from steadyhand_lab.reproduction.findings import measured_points, planned_trials, shove_points
 
-    planned = planned_trials(options)
-    trials = list(dict.fromkeys(planned.values()))
-    prepare(trials)
     folder = new_run_folder(options.out, "reproduce")
+    planned = planned_trials(options, options.workers)
+    trials = list(dict.fromkeys(planned.values()))
     results, seconds = run_batch(trials, options.workers)
     by_trial = dict(zip(trials, results, strict=True))
     points = [

@@ -47,7 +47,7 @@ class _Batch:
 
 def simulate(trial: Trial, runs: range) -> Trace:
     """Every pose of these runs. It may go on for some steps after the last has finished."""
-    return drive(trial.new_plant(runs), [trial])[0]
+    return drive(trial.new_plant(runs), [trial], first_run=runs.start)[0]
 
 
 def prepare(trials: Sequence[Trial]) -> None:
@@ -65,7 +65,8 @@ def run_trials(
     trials: Sequence[Trial], workers: int = 1, shown: int = 0, watch: Watcher = lambda done, _: done
 ) -> list[Result]:
     """One result for each trial, in order, each with its first `shown` runs kept for drawing."""
-    batches = list(_batches(trials, shown))
+    # Batches with the same gusts go one after another, so that those are drawn once.
+    batches = sorted(_batches(trials, shown), key=lambda batch: (batch.trials[0].seed, batch.runs.start))
     if sum(batch.cost for batch in batches) < _WORTH_WORKERS:
         workers = 1
     totals: dict[int, Result] = {}
@@ -101,7 +102,7 @@ def _run(batch: _Batch) -> list[Result]:
     parts = [range(run, run + 1) for run in batch.runs] if batch.one_at_a_time else [batch.runs]
     by_part = []
     for runs in parts:
-        traces = drive(batch.trials[0].new_plant(runs), batch.trials, np.float32)
+        traces = drive(batch.trials[0].new_plant(runs), batch.trials, np.float32, runs.start)
         shown = batch.shown - (runs.start - batch.runs.start)
         by_part.append([Result.of(*pair, shown) for pair in zip(batch.trials, traces, strict=True)])
     return [functools.reduce(operator.add, results) for results in zip(*by_part, strict=True)]

@@ -9,6 +9,7 @@ from bench_arm.course import Course, Layout
 from bench_arm.expert import START_OFFSETS, demonstrate
 from chunk_policy.demonstrations import Demonstrations, Episode
 from steadyhand_base.arrays import Floats
+from steadyhand_base.errors import InputError
 from steadyhand_base.kinematics import jacobian, tip
 
 
@@ -17,7 +18,19 @@ def demonstrations(course: Course) -> Demonstrations:
     """The expert's 20 runs, recorded before any shift or tilt."""
     posts = Layout().posts(course)
     runs = demonstrate(course, posts, course.jitter * START_OFFSETS)
-    return Demonstrations([Episode(poses, commands, posts) for poses, commands in runs], course.dt)
+    shown = Demonstrations([Episode(poses, commands, posts) for poses, commands in runs], course.dt)
+    _require_clear(course, shown, posts)
+    return shown
+
+
+def _require_clear(course: Course, shown: Demonstrations, posts: Floats) -> None:
+    cups = tip(course.links, shown.poses)
+    for index, post in enumerate(posts):
+        if np.linalg.norm(cups - post, axis=1).min() < course.contact:
+            stops = np.array(course.joint_limits or np.nan).T
+            stopped = np.flatnonzero((shown.extremes == stops).any(axis=0))
+            cure = f"Widen joint_limits[{stopped[0]}]" if len(stopped) else "Raise swing, or lower look_ahead"
+            raise InputError(f"course: the expert itself touches posts[{index}]. {cure}.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any, Literal, get_origin
 
 from bench_arm.course import Course
+from steadyhand_base.chunk import KINDS
 from steadyhand_base.errors import InputError
 from steadyhand_lab.documents import read_document
 from steadyhand_lab.experiments.trial import Trial
 
 MAX_CELLS = 10_000
+MAX_COURSES = 32
 _CHOICES = {key for key, field in Trial.model_fields.items() if get_origin(field.annotation) is Literal}
 
 
@@ -41,23 +43,29 @@ def expand(document: object, name: str = "the sweep") -> list[Trial]:
         raise InputError("cells should be a list of settings, such as [{kind: absolute, chunk: [1, 16]}].")
     for key in shared.keys() - Trial.model_fields.keys():
         raise InputError(f'"{key}" is not a key. Choose from: cells, {", ".join(Trial.model_fields)}.')
-    if len(cells) > MAX_CELLS:
-        raise InputError(f"cells has {len(cells):,} entries, past the limit of {MAX_CELLS:,}.")
     defaults = _axes(shared, "")
-    places = [f"cells[{index}]" if listed else "" for index in range(len(cells))]
-    grids = [_axes(_mapping(cell, where), where) for cell, where in zip(cells, places, strict=True)]
-    grids = [{key: values for key, values in defaults.items() if key not in own} | own for own in grids]
-    size = sum(math.prod(map(len, grid.values())) for grid in grids)
-    if size > MAX_CELLS:
-        raise InputError(f"cells: the grid has {size:,} cells, past the limit of {MAX_CELLS:,}.")
-    return [trial for grid, where in zip(grids, places, strict=True) for trial in _trials(grid, where)]
+    grids, size = [], 0
+    for index, cell in enumerate(cells):
+        where = f"cells[{index}]" if listed else ""
+        own = _axes(_mapping(cell, where), where)
+        grid = {key: values for key, values in defaults.items() if key not in own} | own
+        size += math.prod(map(len, grid.values()))
+        if size > MAX_CELLS:
+            raise InputError(
+                f"{where or name} brings the grid to {size:,} cells. The limit is {MAX_CELLS:,}."
+            )
+        grids.append((grid, where))
+    trials = [trial for grid, where in grids for trial in _trials(grid, where)]
+    if (courses := len({trial.course for trial in trials})) > MAX_COURSES:
+        raise InputError(f"course: there are {courses:,} different ones, past the limit of {MAX_COURSES}.")
+    return trials
 
 
 def _trials(grid: Mapping[str, list[Any]], where: str) -> Iterator[Trial]:
     for values in itertools.product(*grid.values()):
         trial = Trial.parse(dict(zip(grid, values, strict=True)), where)
         if "kind" not in grid:
-            raise InputError(f"{_key(where, 'kind')} is missing. Choose from: velocity, relative, absolute.")
+            raise InputError(f"{_key(where, 'kind')} is missing. Choose from: {', '.join(KINDS)}.")
         yield trial
 
 
@@ -65,10 +73,9 @@ def _axes(settings: Mapping[str, Any], where: str) -> dict[str, list[Any]]:
     axes = {}
     for key, given in settings.items():
         values = given if isinstance(given, list) else [given]
-        if not 1 <= len(values) <= MAX_CELLS:
-            raise InputError(
-                f"{_key(where, key)} lists {len(values):,} values. Give from 1 to {MAX_CELLS:,}."
-            )
+        most = MAX_COURSES if key == "course" else MAX_CELLS
+        if not 1 <= len(values) <= most:
+            raise InputError(f"{_key(where, key)} lists {len(values):,} values. Give from 1 to {most:,}.")
         if any(isinstance(value, bool) for value in values):
             raise InputError(f"{_key(where, key)} is true or false, which no setting takes.")
         if key == "course":

@@ -72,5 +72,5 @@ def score(trial: Trial, trace: Trace) -> Scores:
         drift_squares=np.where(drift_count, drift, (x - meant_x) ** 2 + (y - meant_y) ** 2).astype(float),
         drift_count=np.maximum(drift_count, 1),
         end_offset=y - np.interp(x, *demonstrated_path(course).mean.T),
-        jerk_squares=jerk / np.maximum(end - still - 2, 1) * course.rate**6,
+        jerk_squares=jerk.astype(float) / np.maximum(end - still - 2, 1) * course.rate**6,
     )

@@ -39,7 +39,7 @@ def _place(links: Floats, pose: Floats, heading: Floats, x: Floats, y: Floats) -
 def judge(
     links: Floats,
     posts: Floats,
-    finish: float,
+    finish: np.float32,
     poses: Floats,
     targets: Floats,
     meant_at: Ints,

@@ -1,6 +1,7 @@
 """What the runs of one trial add up to."""
 
 import math
+import operator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -45,6 +46,7 @@ class Sums(NamedTuple):
     """Of each run's own mean squared drift. This and the rest tell how much runs differ."""
     run_drift_fourths: float
     offset_fourths: float
+    jerk_fourths: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,25 +60,24 @@ class Result:
         """Score a trace, and keep its first runs for drawing."""
         scores = score(trial, trace)
         drift, offset = scores.drift_squares / scores.drift_count, scores.end_offset**2
+        jerk = scores.jerk_squares
         columns = (
             scores.drift_squares,
             scores.drift_count,
             offset,
-            scores.jerk_squares,
+            jerk,
             drift,
             drift**2,
             offset**2,
+            jerk**2,
         )
         counts = np.bincount(scores.outcome, minlength=len(OUTCOMES))
         sums = Sums(*counts.tolist(), *np.sum(columns, axis=1).tolist())
-        return cls(
-            trial,
-            sums,
-            tuple(_shown(trial, trace, scores, run) for run in range(len(drift))[: max(shown, 0)]),
-        )
+        drawn = tuple(_shown(trial, trace, scores, run) for run in range(min(shown, len(drift))))
+        return cls(trial, sums, drawn)
 
     def __add__(self, other: "Result") -> "Result":
-        sums = Sums(*(mine + theirs for mine, theirs in zip(self.sums, other.sums, strict=True)))
+        sums = Sums(*map(operator.add, self.sums, other.sums))
         return Result(self.trial, sums, (self.shown + other.shown)[:SHOWN_RUNS])
 
     @property
@@ -98,7 +99,7 @@ class Result:
         }
 
     def scatter(self) -> dict[str, float]:
-        """The standard errors of drift and end offset from a single run [m]. Divide by √runs for more."""
+        """The standard errors of drift, end offset and jerk from a single run. Divide by √runs for more."""
 
         def of_root(squares: float, fourths: float) -> float:
             mean = squares / self.runs
@@ -107,6 +108,7 @@ class Result:
         return {
             "drift": of_root(self.sums.run_drift_squares, self.sums.run_drift_fourths),
             "end_offset": of_root(self.sums.offset_squares, self.sums.offset_fourths),
+            "jerk": of_root(self.sums.jerk_squares, self.sums.jerk_fourths),
         }
 
 

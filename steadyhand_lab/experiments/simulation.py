@@ -64,7 +64,7 @@ def drive(
         poses[:, step] = plant.step(commands)
         if step % _CHECK_EVERY == 0:
             finished |= course.finished(plant.pose)
-            done = finished.all(axis=1)
-            if not (going := [(index, pilot) for index, pilot in going if not done[index]]):
+            left = np.count_nonzero(~finished, axis=1)
+            if not (going := [(index, pilot) for index, pilot in going if left[index]]):
                 break
     return [pilot.trace(path) for pilot, path in zip(pilots, poses, strict=True)]

@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
@@ -38,17 +38,19 @@ class Explorer(ThreadingHTTPServer):
         self._start = start
         self._program = program
         # A policy is code, so a request may only choose among those that were named here.
-        self._policies = list(dict.fromkeys(["nearest", start.policy]))
-        self._engine = threading.Lock()
+        self._policies = list(dict.fromkeys(["nearest", "learned", start.policy]))
+        self._policy_in_use = threading.Lock()
 
     def answer(self, path: str, query: Mapping[str, str]) -> Any:
         """What `path` asks for, or None if it is no question."""
-        with self._engine:
-            if path == "/controls":
-                return control_groups(self._start, self._policies)
-            if path == "/runs":
-                return runs_answer(self._trial(query), self._program)
-            return curves_answer(self._trial(query)) if path == "/curves" else None
+        if path == "/controls":
+            return control_groups(self._start, self._policies)
+        if path not in ("/runs", "/curves"):
+            return None
+        trial = self._trial(query)
+        # A user's policy may keep state, so it serves one question at a time.
+        with nullcontext() if trial.policy == "nearest" else self._policy_in_use:
+            return runs_answer(trial, self._program) if path == "/runs" else curves_answer(trial)
 
     def _trial(self, query: Mapping[str, str]) -> Trial:
         for key in query.keys() - KEYS:

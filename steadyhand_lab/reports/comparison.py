@@ -11,7 +11,6 @@ from steadyhand_lab.experiments.demonstrated import demonstrated_path
 from steadyhand_lab.experiments.results import Result
 from steadyhand_lab.reports import cells, page
 
-_ENDINGS = {"success": "reached the mat", "collision": "touched a post", "timeout": "ran out of time"}
 _MEANINGS = {
     "velocity": "how to move",
     "relative": "where to be, measured from the arm",
@@ -27,8 +26,8 @@ def comparison_sections(results: Sequence[Result]) -> list[Markup]:
     settings = {key: value for key, value in trial.described().items() if key != "kind" and value is not None}
     summary = (
         f"An arm with gain {trial.gain:g} and gusts of {trial.gust:g} rad/s carries a cup past "
-        f"{len(trial.course.posts)} posts, in chunks of {trial.chunk} steps, under the {trial.tracker} law. Each "
-        f"kind ran {rows[0]['runs']:,} times, on the same gusts. The demonstrations clear the posts by "
+        f"{len(trial.course.posts)} posts, in chunks of {trial.chunk} steps, under the {trial.tracker} law. "
+        f"Each kind ran {rows[0]['runs']:,} times, on the same gusts. The demonstrations clear the posts by "
         f"{cells.centimetres(clearance)}."
     )
     headlines = [
@@ -62,14 +61,16 @@ def _paths(results: Sequence[Result], rows: Sequence[cells.Row]) -> Markup:
             course.set_title(f"{row['kind'].capitalize()}: {_MEANINGS[row['kind']]}")
         panels[-1, 0].set_xlabel("x [m]")
         keys = [
-            Line2D([], [], color=page.COLOURS[outcome], label=words) for outcome, words in _ENDINGS.items()
+            Line2D([], [], color=page.COLOURS[outcome], label=words)
+            for outcome, words in page.ENDINGS.items()
         ]
         keys.append(Line2D([], [], color=page.INK, linestyle="--", label="demonstrated"))
         figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
         return page.picture(
             figure,
-            f"The cup's centre in the first {len(results[0].shown)} runs. It touches a post inside the pale ring, and "
-            "dots mark where the first run starts a chunk. Bars count all runs, with success's 95 % interval.",
+            f"The cup's centre in the first {len(results[0].shown)} runs. It touches a post inside the pale "
+            "ring, and dots mark where the first run starts a chunk. Bars count all runs, with success's "
+            "95 % interval.",
         )
 
 
@@ -89,8 +90,8 @@ def _draw_runs(axes: Axes, result: Result) -> None:
 
 
 def _draw_outcomes(axes: Axes, row: cells.Row) -> None:
-    shares = [100 * row[outcome] for outcome in _ENDINGS]
-    axes.bar(range(3), shares, color=[page.COLOURS[outcome] for outcome in _ENDINGS], width=0.7)
+    shares = [100 * row[outcome] for outcome in page.ENDINGS]
+    axes.bar(range(3), shares, color=[page.COLOURS[outcome] for outcome in page.ENDINGS], width=0.7)
     axes.plot([0, 0], [100 * end for end in row["interval"]], "_-", color=page.INK, linewidth=1)
     for place, (share, top) in enumerate(zip(shares, [100 * row["interval"][1], *shares[1:]], strict=True)):
         axes.text(place, top + 3, f"{share:.0f} %", ha="center")

@@ -24,6 +24,7 @@ COLOURS = {
     "relative": "#8a5cc7",
     "absolute": "#1f6fc5",
 }
+ENDINGS = {"success": "reached the mat", "collision": "touched a post", "timeout": "ran out of time"}
 _STYLE = {
     "svg.fonttype": "none",
     "font.size": 9.5,
@@ -48,7 +49,7 @@ _STYLE = {
 
 @contextmanager
 def canvas(width: float, height: float) -> Iterator[Figure]:
-    """A figure in the reports' style, sized in inches. The page is 11 wide. Call `picture` inside the block."""
+    """A figure in the reports' style, sized in inches, of which the page has 11. Call `picture` inside."""
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
         yield Figure((width, height), layout="constrained")
 

@@ -24,14 +24,17 @@ _MEASURES = {  # label, and the factor from SI to the label's unit
     "clearance": ("clearance [cm]", 100),
     "rounding": ("worst rounding [cm]", 100),
     "shove_left": ("share of the shove left", 1),
+    "jerk": ("jerk at the cup, without gusts [m/s³]", 1),
 }
 _SETTINGS = {
     "chunk": "chunk length [steps]",
     "stiffness": "stiffness [1/s]",
     "shift": "shift of the posts [m]",
+    "delay": "delay [steps]",
+    "latency": "latency [steps]",
     "steps_later": "steps after the shove",
 }
-_PALETTE = ("#1f6fc5", "#c2571a", "#5b8c2a")
+_PALETTE = ("#1f6fc5", "#c2571a", "#5b8c2a", "#8a5cc7", "#5b6675")
 HEADER = ["series", "setting", "measure", "ours", "95 % interval", "published", "within error"]
 
 
@@ -42,8 +45,8 @@ def reproduction_sections(points: list[Point], runs: int) -> list[Markup]:
         f"{len(checked) - len(apart)} of {len(checked)} published figures are within sampling error of ours",
         page.text(
             f"Each of our points is from {runs:,} runs, and its band is its 95 % interval. Diamonds are the "
-            f'figures of the lesson "Targets, not velocities", from {published.RUNS} runs each, with theirs. Two '
-            "figures agree when their intervals meet. Dashed lines are the formulas."
+            f'figures of the lesson "Targets, not velocities", from {published.RUNS} runs each, with theirs. '
+            "Two figures agree when their intervals meet. Dashed lines are the formulas."
         ),
         *([page.table(HEADER, map(line, apart))] if apart else []),
         page.folded("Constants and formulas", page.table(["figure", "ours", "published"], constants(points))),
@@ -55,7 +58,7 @@ def reproduction_sections(points: list[Point], runs: int) -> list[Markup]:
 
 
 def line(point: Point) -> list[str]:
-    """A point that has a published figure, as a row under HEADER."""
+    """A point as a row under HEADER."""
     label, factor = _MEASURES[point.measure]
 
     def shown(*values: float) -> str:
@@ -64,7 +67,8 @@ def line(point: Point) -> list[str]:
         )
 
     figures = shown(point.ours.value), shown(*point.ours.interval), shown(*point.published or ())
-    return [point.series, f"{point.setting} {point.at:g}", label, *figures, "yes" if point.agrees else "no"]
+    setting = ", ".join(filter(None, [f"{point.setting} {point.at:g}", point.chosen]))
+    return [point.series, setting, label, *figures, {True: "yes", False: "no", None: ""}[point.agrees]]
 
 
 def _experiment(name: str, points: Sequence[Point]) -> Markup:
@@ -82,11 +86,13 @@ def _experiment(name: str, points: Sequence[Point]) -> Markup:
                     axes.axvline(mark, color=colour, linestyle="--", linewidth=0.9)
             _frame(axes, name, measure)
         keys = [Line2D([], [], color=colour, marker=".", label=series) for series, colour in colours.items()]
-        keys.append(Line2D([], [], color=page.SOFT, linestyle="--", label="formula"))
-        keys.append(Line2D([], [], color=page.SOFT, linestyle="", marker="D", mfc="none", label="published"))
+        if any(point.formula is not None or limit(name, point.series) for point in points):
+            keys.append(Line2D([], [], color=page.SOFT, ls="--", label="formula"))
+        if any(point.published for point in points):
+            keys.append(Line2D([], [], color=page.SOFT, ls="", marker="D", mfc="none", label="published"))
         figure.legend(handles=keys, loc="outside lower center", ncols=len(keys))
         plot = page.picture(figure)
-    figures = page.table(HEADER, [line(point) for point in points if point.published])
+    figures = page.table(HEADER, map(line, points))
     return page.section(
         experiment.title, page.text(experiment.finding), plot, page.folded("Figures", figures)
     )
@@ -132,5 +138,5 @@ def _frame(axes: Axes, name: str, measure: str) -> None:
             va="bottom",
             color=page.COLOURS["collision"],
         )
-    elif measure in ("drift", "end_offset"):
+    elif measure in ("drift", "end_offset", "jerk"):
         axes.set_ylim(0, 1.1 * axes.get_ylim()[1])

@@ -1,13 +1,14 @@
 """Runs the experiments, and turns their results into points."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from chunk_policy.bins import binned
 from steadyhand_base.kinematics import tip
+from steadyhand_lab.experiments.batch import run_trials
 from steadyhand_lab.experiments.demonstrated import demonstrations
+from steadyhand_lab.experiments.grid import expand
 from steadyhand_lab.experiments.results import Result, wilson
 from steadyhand_lab.experiments.theory import Theory
 from steadyhand_lab.experiments.trial import Sampling, Trial
@@ -17,32 +18,47 @@ from steadyhand_lab.reproduction.points import Estimate, Point
 from steadyhand_lab.reproduction.shove import shove_left
 
 _MAX_SHOVES = 900
-Place = tuple[str, str, float]
-"""An experiment, one of its series, and a value of its setting."""
+_TUNING_SHARE = 8  # A setting is chosen on one run for this many that then measure it.
+Place = tuple[str, str, float, str]
+"""An experiment, one of its series, a value of its setting, and a measure."""
 
 
-def planned_trials(sampling: Sampling) -> dict[Place, Trial]:
-    return {
-        (name, series, value): _trial(sampling, {**settings, experiment.setting: value})
+def planned_trials(sampling: Sampling, workers: int) -> dict[Place, Trial]:
+    """Where a series lists values, this runs the stable ones on another seed, and plans the best."""
+    tuning = {"kind": "absolute", "runs": -(-sampling.runs // _TUNING_SHARE), "seed": sampling.seed ^ 1}
+    grids = {
+        (name, series, value, measure): expand(
+            {**tuning, **settings, **experiment.by_measure.get(measure, {}), experiment.setting: value}
+        )
         for name, experiment in EXPERIMENTS.items()
         if name != "shove"
         for series, settings in experiment.series.items()
         for value in experiment.values
+        for measure in experiment.measures
+    }
+    rivals = [trial for grid in grids.values() if len(grid) > 1 for trial in grid if not trial.unstable]
+    rows = zip(rivals, map(Result.row, run_trials(rivals, workers)), strict=True)
+    merit = {trial: (row["success"], -row["collision"], -row["drift"]) for trial, row in rows}
+    sample = sampling.model_dump(include={"runs", "seed"})
+    return {
+        place: max(grid, key=lambda trial: merit.get(trial, ())).model_copy(update=sample)
+        for place, grid in grids.items()
     }
 
 
 def measured_points(results: dict[Place, Result]) -> Iterator[Point]:
-    for (name, series, value), result in results.items():
-        experiment = EXPERIMENTS[name]
-        for measure in experiment.measures:
-            ours, formula = _estimate(result, measure), _formula(result.trial, measure)
-            yield Point(name, series, experiment.setting, value, measure, ours, formula)
+    for (name, series, value, measure), result in results.items():
+        experiment, trial = EXPERIMENTS[name], result.trial
+        listed = [key for key, given in experiment.series[series].items() if isinstance(given, list)]
+        chosen = ", ".join(f"{key} {getattr(trial, key):g}" for key in listed)
+        ours, formula = _estimate(result, measure), _formula(trial, measure)
+        yield Point(name, series, experiment.setting, value, measure, ours, formula, chosen)
 
 
 def shove_points(sampling: Sampling) -> Iterator[Point]:
     experiment = EXPERIMENTS["shove"]
     for series, settings in experiment.series.items():
-        trial = _trial(sampling, {**settings, "runs": min(sampling.runs, _MAX_SHOVES)})
+        trial = Trial(**settings, seed=sampling.seed, runs=min(sampling.runs, _MAX_SHOVES))
         left = shove_left(trial, int(max(experiment.values)))
         for steps in map(int, experiment.values):
             ours = Estimate.sampled(
@@ -54,9 +70,10 @@ def shove_points(sampling: Sampling) -> Iterator[Point]:
 
 def limit(experiment: str, series: str) -> float | None:
     """The value of an experiment's setting at which the formulas say that things change."""
-    theory = Theory(Trial(**EXPERIMENTS[experiment].series[series]))
-    limits = {"drift": theory.longest_chunk, "delay": theory.stiffness_ceiling, "soft": theory.shortest_chunk}
-    return limits.get(experiment)
+    names = {"drift": "longest_chunk", "delay": "stiffness_ceiling", "soft": "shortest_chunk"}
+    if experiment not in names:
+        return None
+    return getattr(Theory(Trial(**EXPERIMENTS[experiment].series[series])), names[experiment])
 
 
 def constants(points: list[Point]) -> list[tuple[str, str, str]]:
@@ -96,10 +113,6 @@ def constants(points: list[Point]) -> list[tuple[str, str, str]]:
     ]
 
 
-def _trial(sampling: Sampling, settings: dict[str, Any]) -> Trial:
-    return Trial.parse({"runs": sampling.runs, "seed": sampling.seed, **settings})
-
-
 def _estimate(result: Result, measure: str) -> Estimate:
     trial, row = result.trial, result.row()
     if measure in ("success", "timeout"):
@@ -114,11 +127,11 @@ def _estimate(result: Result, measure: str) -> Estimate:
 
 
 def _formula(trial: Trial, measure: str) -> float | None:
-    theory = Theory(trial)
     if measure == "rounding":
-        return theory.rounding
+        return Theory(trial).rounding
     if measure != "drift" or trial.delay:
         return None
+    theory = Theory(trial)
     return (
         theory.velocity_drift(min(trial.chunk, theory.path.steps))
         if trial.kind == "velocity"

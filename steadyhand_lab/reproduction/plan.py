@@ -1,8 +1,10 @@
 """The experiments: what each one varies, and what it measures. The arm is the worn one unless it says."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from tracker_controller.timing import Seam
 
 LENGTHS = (1, 2, 4, 8, 16, 32, 64, 235)
 
@@ -15,7 +17,27 @@ class Experiment:
     values: Sequence[float]
     measures: Sequence[str]
     series: Mapping[str, Mapping[str, Any]]
-    """Each line's name, and its other settings."""
+    """Each line's name, and its other settings. Of a list of values, each point takes the best."""
+    by_measure: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Settings that hold for one measure only."""
+
+
+def _laws(chunk: int, finding: str) -> Experiment:
+    stiffness = [2, 3, 4, 5, 6, 8, 10, 12, 15, 20]
+    series: dict[str, dict[str, Any]] = {
+        "proportional": {"stiffness": stiffness},
+        "feedforward": {"tracker": "feedforward", "stiffness": stiffness},
+        "predictive": {"tracker": "predictive", "stiffness": [10, 20, 40]},
+        "predictive, untuned": {"tracker": "predictive"},
+    }
+    return Experiment(
+        f"Three control laws under delay, with absolute chunks of {chunk}",
+        f"{finding} Each law has its best stiffness at each delay, chosen on other gusts.",
+        "delay",
+        (0, 1, 2, 3, 4, 6),
+        ("success",),
+        {name: {**settings, "chunk": chunk} for name, settings in series.items()},
+    )
 
 
 EXPERIMENTS = {
@@ -64,8 +86,8 @@ EXPERIMENTS = {
     ),
     "delay": Experiment(
         "Delay puts a ceiling on stiffness",
-        "Absolute chunks of 64 steps. Past k = 2 sin(π / (4 delay + 2)) (upright lines), the tracker corrects "
-        "an error that has already gone, and the arm swings.",
+        "Absolute chunks of 64 steps. Past k = 2 sin(π / (4 delay + 2)) (upright lines), the tracker "
+        "corrects an error that has already gone, and the arm swings.",
         "stiffness",
         (4, 6, 8, 10, 12, 15, 20, 25, 30),
         ("success", "drift"),
@@ -82,8 +104,8 @@ EXPERIMENTS = {
     ),
     "bins": Experiment(
         "Targets rounded to bins",
-        "Absolute chunks of 8 steps. Runs are lost once rounding can spend the clearance. Bins over the range "
-        "that each joint uses are several times finer than as many bins over ±π.",
+        "Absolute chunks of 8 steps. Runs are lost once rounding can spend the clearance. Bins over the "
+        "range that each joint uses are several times finer than as many bins over ±π.",
         "bins",
         (16, 32, 64, 128, 256, 512),
         ("success", "rounding"),
@@ -96,5 +118,17 @@ EXPERIMENTS = {
         (-0.025, -0.02, -0.015, -0.01, 0, 0.01, 0.015, 0.02, 0.025),
         ("success", "clearance"),
         {"absolute": {}},
+    ),
+    "laws_1": _laws(1, "A late arm is looked up where it was, unless the law predicts where it will be."),
+    "laws_16": _laws(16, "With long chunks, feed-forward at a low stiffness is as good as prediction."),
+    "seams": Experiment(
+        "Inference that takes time",
+        "Absolute chunks of 32 steps. Waiting for each chunk stops the arm, and runs out of time. The other "
+        "seams keep it moving, and differ in smoothness. Gusts would drown the jerk, so it has none.",
+        "latency",
+        (1, 2, 4, 8, 12, 16),
+        ("success", "jerk"),
+        {seam: {"chunk": 32, "seam": seam} for seam in get_args(Seam)},
+        {"jerk": {"gust": 0}},
     ),
 }

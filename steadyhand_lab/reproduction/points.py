@@ -35,6 +35,8 @@ class Point:
     measure: str
     ours: Estimate
     formula: float | None = None
+    chosen: str = ""
+    """The settings that were tuned for this point."""
 
     @property
     def published(self) -> tuple[float, float] | None:
@@ -60,7 +62,7 @@ class Point:
         return theirs and theirs[0] <= self.ours.interval[1] and self.ours.interval[0] <= theirs[1]
 
     def row(self) -> dict[str, object]:
-        names = ("experiment", "series", "setting", "at", "measure", "formula", "agrees")
+        names = ("experiment", "series", "setting", "at", "measure", "chosen", "formula", "agrees")
         low, high = self.published or (None, None)
         return {
             **{name: getattr(self, name) for name in names},

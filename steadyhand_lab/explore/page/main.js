@@ -28,33 +28,49 @@ function showRuns(answer) {
 }
 
 const controls = new Controls(byId("controls"), await ask("controls"));
-let asking = false;
+let shown = null; // The query that the readouts are for, and its figures.
+let curvesDrawn = null;
+let turns = 0;
 
-// One question is out at a time, and the next is about the newest values. So a drag never builds a queue.
-async function refresh() {
-  controls.tidy();
-  if (asking) return;
-  asking = true;
-  page.ariaBusy = "true";
-  let query;
-  const moved = () => query !== String(controls.query());
-  while (moved()) {
-    query = String(controls.query());
-    try {
-      const runs = await ask(`runs?${query}`);
-      showRuns(runs);
-      byId("error").hidden = true;
-      if (moved()) continue;
-      const curves = await ask(`curves?${query}`);
-      drawDrift(byId("drift"), curves, runs.cell);
-      drawSuccess(byId("success"), curves, runs.cell);
-    } catch (error) {
-      Object.assign(byId("error"), { textContent: error.message, hidden: false });
+/** Makes a function that calls `answer` until it has been given the newest query. So a drag builds no queue. */
+function follower(newest, answer) {
+  let running = null;
+  async function follow() {
+    for (let asked; asked !== newest(); ) {
+      asked = newest();
+      await answer(asked).catch(showError);
     }
   }
-  history.replaceState(null, "", query ? `#${query}` : location.pathname);
+  return () => (running ??= follow().finally(() => (running = null)));
+}
+
+function showError(error) {
+  Object.assign(byId("error"), { textContent: error.message, hidden: false });
+}
+
+// The curves take ten times as long as the readouts, so they follow on their own.
+const followCurves = follower(() => shown, async ({ query, cell }) => {
+  const curves = await ask(`curves?${query}`);
+  drawDrift(byId("drift"), curves, cell);
+  drawSuccess(byId("success"), curves, cell);
+});
+const followRuns = follower(() => String(controls.query()), async (query) => {
+  const answer = await ask(`runs?${query}`);
+  showRuns(answer);
+  byId("error").hidden = true;
+  shown = { query, cell: answer.cell };
+  curvesDrawn = followCurves();
+});
+
+async function refresh() {
+  controls.tidy();
+  page.ariaBusy = "true";
+  const turn = ++turns;
+  await followRuns();
+  await curvesDrawn;
+  if (turn !== turns) return;
+  history.replaceState(null, "", `#${controls.query()}`);
   page.ariaBusy = "false";
-  asking = false;
 }
 
 function load(query) {
