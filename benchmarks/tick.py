@@ -5,7 +5,6 @@ timer callback, publishing included. The baseline is a node that hears the same 
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -93,13 +92,12 @@ def timed_baseline() -> ShellNode:
 def main() -> None:
     sway = Graph("tick", (Process("sway_node", {"rate": 30.0}),))
     with tempfile.TemporaryDirectory() as scratch, started(sway, Path(scratch)) as run:
-        environment = os.environ | sway.environment() | {"ROS_DOMAIN_ID": str(run.domain)}
         myself = [sys.executable, __file__]
-        with subprocess.Popen([*myself, "arm"], env=environment) as arm:
+        with subprocess.Popen([*myself, "arm"], env=run.environment) as arm:
             try:
                 print(f"{'':14}{'median':>10}{'99th':>10}{'jitter, 99th':>14}{'of a core':>11}")
                 for name, words in {"baseline": ["baseline"], **{law: _tracker(law) for law in LAWS}}.items():
-                    line = subprocess.check_output([*myself, *words], env=environment, timeout=120)
+                    line = subprocess.check_output([*myself, *words], env=run.environment, timeout=120)
                     median, worst, jitter, share = json.loads(line)
                     print(f"{name:14}{median:7.3f} ms{worst:7.3f} ms{jitter:11.3f} ms{share:11.0%}")
             finally:

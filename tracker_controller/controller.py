@@ -89,10 +89,28 @@ class Controller:
             raise Outdated("it was planned before the last reset or stop.")
         age = min(round((now - stamp) * self.settings.rate), len(self._poses))
         pose = self._poses[-age] if age > 0 else self.senses.pose
-        chunk = self._intake.chunk(offer, stamp - self.start, pose)
-        self.tracker.accept(chunk, after)
+        tracker = self.tracker
+        # A chunk with no stamp is played whole, from the first moment that a command can still reach.
+        soonest = max(now - self.start, tracker.time) + tracker.law.lead * self.settings.dt
+        chunk = self._intake.chunk(offer, stamp - self.start if offer.stamp else soonest, pose)
+        if self.settings.lockstep:
+            tracker.accept(chunk, after)
+        else:
+            self._splice(chunk)
         self.patience = 0.0
         return chunk
+
+    def shortfall(self, chunk: Chunk) -> str:
+        """Advice, if this answer is too short for the time that it took."""
+        tracker, settings = self.tracker, self.settings
+        late = int((tracker.time + tracker.law.lead * settings.dt - chunk.stamp) / chunk.period + 1e-6)
+        interval = round(settings.timing().interval / settings.chunk_rate / chunk.period)
+        if settings.seam == "wait" or late <= settings.latency or len(chunk.values) >= late + interval:
+            return ""
+        return (
+            f"a chunk of {len(chunk.values)} steps came {late} steps late, so the arm pauses. It needs "
+            f"at least {late + interval}: latency {late} + replan interval {interval}."
+        )
 
     def miss(self, ticks: int) -> None:
         """Account for ticks that passed without a `step`."""
@@ -121,3 +139,12 @@ class Controller:
         if self.settings.output == "position":
             return self._position - self.senses.turns
         return np.vstack([self._position, timeline.plan]) if self.tracker.began_chunk else None
+
+    def _splice(self, chunk: Chunk) -> None:
+        """Between two ticks, so that neither is held up."""
+        self.tracker.take_up()
+        dropped = self.tracker.dropped
+        self.tracker.accept(chunk)
+        self.tracker.take_up()
+        if self.tracker.dropped > dropped:
+            raise Outdated(self.shortfall(chunk) or "it came too late: another chunk had covered its time.")

@@ -32,7 +32,6 @@ class Goal:
         self._last_target = np.clip(chunk.targets()[-1], controller.limits.lower, controller.limits.upper)
         dt = controller.settings.dt
         self._begins = max(round(chunk.stamp / dt) * dt, self._tracker.time)
-        self._dropped = self._tracker.dropped
         self._ended: float | None = None
         controller.patience = tolerances.settling
 
@@ -58,8 +57,6 @@ class Goal:
         """How the goal has ended and why, or None while it goes on."""
         if not self.elapsed:
             return None
-        if self._tracker.dropped > self._dropped:
-            return "outdated", "it came too late: a newer chunk had covered its time."
         if self.progress < 1:
             fault = self._outside(self._tolerances.path)
             return ("off_path", fault) if fault else None

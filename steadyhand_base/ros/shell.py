@@ -23,7 +23,8 @@ from steadyhand_base.parameters import Chosen, from_parameters, to_parameters
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 SPIN_SECONDS = 0.1  # EventsExecutor sees a signal only between timed spins
-GRACE_SECONDS = 2.0  # from a stop signal to the end, however busy a callback is
+GRACE_SECONDS = 2.0  # for a busy callback to return after a stop signal
+CLOSE_SECONDS = 10.0  # from then to the end of the process
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
 _PR_SET_PDEATHSIG = 1
 
@@ -118,6 +119,7 @@ def _spin(node: ShellNode[Any]) -> None:
         while not node.finished:
             node.spinner.spin_until_future_complete(Future(), SPIN_SECONDS)
     finally:
+        signal.setitimer(signal.ITIMER_REAL, CLOSE_SECONDS)
         node.close()
         node.spinner.shutdown()
         node.destroy_node()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from builtin_interfaces.msg import Time
+from rclpy.duration import Duration
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.topic_endpoint_info import TopicEndpointInfo
 
@@ -18,6 +19,9 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 LOSSLESS = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 """Lock-step traffic. Nothing is lost, whichever end discovers the other first."""
+
+LAST_WORD = Duration(seconds=0.5)
+"""How long a node that is ending waits for its last message to be acknowledged."""
 
 
 def heard_by_all(publishers: Sequence[TopicEndpointInfo], depth: int) -> QoSProfile:

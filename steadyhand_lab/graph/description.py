@@ -33,6 +33,8 @@ class Process:
     """It is a `Conductor`: the graph ends when it does."""
     optional: bool = False
     """The graph goes on without it, as when the user closes rviz."""
+    stop_seconds: float = 2.2
+    """From the command line's SIGTERM to its SIGKILL."""
 
     @property
     def name(self) -> str:
@@ -72,7 +74,7 @@ class Graph:
             return processes
         topics = [SETTINGS_TOPIC] * any(each.leads for each in processes) + list(self.topics)
         bag = {"bag": str(folder.resolve() / "bag"), "about": about, "topics": topics}
-        return (Process("recorder_node", bag), *processes)
+        return (Process("recorder_node", bag, stop_seconds=10.0), *processes)
 
     def environment(self) -> dict[str, str]:
         """What each process gets on top of the starter's environment."""

@@ -1,4 +1,4 @@
-"""The graph for a real arm: the tracker, and the user's policy if they name one."""
+"""The graph for a real arm: the tracker, its brake, and the user's policy if they name one."""
 
 import posixpath
 import re
@@ -73,6 +73,8 @@ def real_arm_graph(options: RealArmOptions, rviz: bool = False) -> Graph:
         space, wiring = _SIMULATED, {"joint_states": "joint_states", "commands": controller}
         processes.append(_simulated_arm(tracker))
     processes.append(Process("tracker_node", to_parameters(tracker) | clock, space, remappings=wiring))
+    if tracker.output == "velocity":
+        processes.append(Process("brake_node", {"timeout": tracker.state_timeout}, space, remappings=wiring))
     if options.policy:
         policy = options.model_dump(include={"policy", "kind", "observe"})
         processes.append(Process("policy_node", policy | {"course.rate": tracker.chunk_rate} | clock, space))

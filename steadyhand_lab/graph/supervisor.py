@@ -19,7 +19,6 @@ from steadyhand_lab.graph.description import DIES_WITH_PARENT, Graph, Process
 from steadyhand_lab.graph.domains import reserved_domain, users_domain
 
 POLL_SECONDS = 0.05
-STOP_SECONDS = 2.2  # from SIGTERM to SIGKILL
 NO_ROS = (
     "this needs ROS 2 with the steadyhand package built. Use ./run in a checkout, which sets both up, "
     "or source a Jazzy workspace that holds it. `--engine batch` needs neither."
@@ -32,11 +31,25 @@ class Run:
 
     domain: int
     folder: Path
+    environment: dict[str, str]
     children: dict[str, subprocess.Popen[bytes]] = field(default_factory=dict)
     processes: dict[str, Process] = field(default_factory=dict)
 
     def log(self, label: str) -> Path:
         return self.folder / "logs" / f"{label.replace('/', '.')}.log"
+
+    def start(self, process: Process) -> None:
+        self.processes[process.label] = process
+        with self.log(process.label).open("wb") as log:
+            self.children[process.label] = subprocess.Popen(
+                command_line(process),
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE if process.leads else log,
+                stderr=log,
+                bufsize=0,
+                start_new_session=True,  # Ctrl-C reaches only the supervisor, which stops them all
+            )
 
     def check(self) -> None:
         """Raise if a node that the graph needs has ended."""
@@ -74,10 +87,10 @@ class Run:
         try:
             for child in self.children.values():
                 child.terminate()
-            deadline = time.monotonic() + STOP_SECONDS
-            for child in self.children.values():
+            asked = time.monotonic()
+            for label, child in self.children.items():
                 with suppress(subprocess.TimeoutExpired):
-                    child.wait(max(0.0, deadline - time.monotonic()))
+                    child.wait(max(0.0, asked + self.processes[label].stop_seconds - time.monotonic()))
                 with suppress(ProcessLookupError):
                     os.killpg(child.pid, signal.SIGKILL)  # with anything that it started
                 child.wait()
@@ -103,23 +116,11 @@ def started(graph: Graph, folder: Path, record: bool = False) -> Iterator[Run]:
     require_ros()
     place = nullcontext(users_domain() or 0) if graph.joins else reserved_domain()
     with place as domain, ExitStack() as stack:
-        run = Run(domain, folder)
+        run = Run(domain, folder, os.environ | graph.environment() | {"ROS_DOMAIN_ID": str(domain)})
         stack.callback(run.stop)
-        logs = folder.resolve() / "logs"
-        logs.mkdir(parents=True, exist_ok=True)
-        environment = os.environ | graph.environment() | {"ROS_DOMAIN_ID": str(domain)}
+        (folder / "logs").mkdir(parents=True, exist_ok=True)
         for process in graph.placed(folder, record):
-            run.processes[process.label] = process
-            with run.log(process.label).open("wb") as log:
-                run.children[process.label] = subprocess.Popen(
-                    command_line(process),
-                    env=environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE if process.leads else log,
-                    stderr=log,
-                    bufsize=0,
-                    start_new_session=True,  # Ctrl-C reaches only the supervisor, which stops them all
-                )
+            run.start(process)
         print(f"{graph.name}: {len(run.children)} nodes on ROS_DOMAIN_ID={run.domain}", file=sys.stderr)
         yield run
 

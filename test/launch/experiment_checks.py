@@ -21,7 +21,7 @@ def generate_test_description():
 
 class WhileItRuns(unittest.TestCase):
     def test_the_conductor_finishes(self, proc_info, test_args):
-        proc_info.assertWaitForShutdown(process=test_args["conductor"], timeout=240)
+        proc_info.assertWaitForShutdown(process=test_args["conductor"] + "-", timeout=240)
 
 
 @post_shutdown_test()

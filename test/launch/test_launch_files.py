@@ -78,5 +78,5 @@ def test_the_tracker_starts_and_no_node_outlives_the_launch(ending):
             wait_for(lambda: launch.poll() is not None and not any(map(alive, nodes)))
         finally:
             launch.kill()
-    assert len(nodes) == 3
+    assert len(nodes) == 4
     assert launch.returncode or ending == "SIGTERM"

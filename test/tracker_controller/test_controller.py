@@ -236,6 +236,25 @@ def test_a_goal_is_reached_or_names_the_joint_that_is_stuck():
     ]
 
 
+@pytest.mark.parametrize("law", ["feedforward", "predictive"])
+def test_a_chunk_with_no_stamp_is_played_whole_even_on_the_move(law):
+    rig = Rig(tracker=law, delay=0.05)
+    rig.offer(rig.ramp(0.0))
+    rig.run(20)
+    rig.now -= 0.008
+    rig.offer([[0.3, 0.3]], "velocity", age=rig.now, rate=100.0)
+    rig.run(2)
+    assert np.array(rig.outputs[-2:])[:, 0] == pytest.approx([0.3, 0])
+
+
+def test_an_answer_whose_time_has_passed_is_refused_with_the_length_needed():
+    rig = Rig(replan=8)
+    rig.offer(rig.ramp(0.0, steps=40))
+    rig.run(130)
+    with pytest.raises(InputError, match=r"at least 32: latency 24 \+ replan interval 8"):
+        rig.offer(rig.ramp(0.05), age=1.2)
+
+
 def test_a_goal_is_held_for_as_long_as_it_may_settle():
     rig = Rig(stiffness=1, tracker="proportional", hold_timeout=0.1)
     goal = Goal(rig.controller, rig.offer([[0.2, 0.2]]), Tolerances(math.inf, 0.01, 5.0))

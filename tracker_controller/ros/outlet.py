@@ -1,17 +1,14 @@
 """Where the tracker's output goes: a forward controller, or joint_trajectory_controller."""
 
 import numpy as np
-from rclpy.duration import Duration
 from rclpy.node import Node
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
 from steadyhand_base.arrays import Floats
-from steadyhand_base.ros.wire import RELIABLE
+from steadyhand_base.ros.wire import LAST_WORD, RELIABLE
 from tracker_controller.controller import Controller
 from tracker_controller.ros.messages import trajectory_message
-
-_LAST_WORD = Duration(seconds=0.5)
 
 
 class Outlet:
@@ -47,4 +44,4 @@ class Outlet:
 
     def close(self) -> None:
         self.stop()
-        self._publisher.wait_for_all_acked(_LAST_WORD)
+        self._publisher.wait_for_all_acked(LAST_WORD)

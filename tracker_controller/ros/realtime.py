@@ -126,7 +126,9 @@ class RealTime:
             self._health.warn("clock mismatches", f"joint_states is {skew_message(self._stamp, self.now())}")
         if self.controller.tracker.timeline.remaining and (warning := self._outlet.unheard()):
             self._health.warn("unheard commands", warning)
-        starting = self._unheard and time.monotonic() < self._born + DISCOVERY_SECONDS
+        starting = (
+            self.fault and self.controller.episode == 1 and time.monotonic() < self._born + DISCOVERY_SECONDS
+        )
         if not (starting or self._node.finished):
             self._health.update(self.fault)
 
@@ -140,8 +142,10 @@ class RealTime:
         if message.failure:
             self.halt(f"stopped: {message.failure}")
             self._health.warn("policy failures", self.interruption)
-        elif (chunk := self._try(chunk_offer, message)) and message.episode:
-            self._check_length(chunk)
+            return
+        chunk = self._try(chunk_offer, message)
+        if chunk and message.episode and (advice := self.controller.shortfall(chunk)):
+            self._health.warn("short chunks", advice)
 
     def _on_trajectory(self, message: JointTrajectory) -> None:
         self._try(trajectory_offer, message)
@@ -152,17 +156,6 @@ class RealTime:
         except InputError as error:
             self._health.warn("refused chunks", f"refused a chunk: {error}")
             return None
-
-    def _check_length(self, chunk: core.Chunk) -> None:
-        tracker, settings = self.controller.tracker, self.controller.settings
-        late = int((tracker.time + tracker.law.lead * settings.dt - chunk.stamp) / chunk.period)
-        needed = late + round(settings.timing().interval / settings.chunk_rate / chunk.period)
-        if settings.seam != "wait" and late > settings.latency and len(chunk.values) < needed:
-            self._health.warn(
-                "short chunks",
-                f"a chunk of {len(chunk.values)} steps came {late} steps late, so the arm pauses. It needs "
-                f"at least {needed}: latency {late} + replan interval {needed - late}.",
-            )
 
     def _on_trigger(self, latch: str, _request: Trigger.Request, response: Trigger.Response) -> Any:
         self._latched = latch

@@ -19,8 +19,12 @@ def written(folder, text):
 
 def test_the_example_is_wired_to_the_usual_controller_in_the_users_domain():
     graph = graph_of(namespace="/left/")
-    (tracker,) = graph.processes
-    assert tracker.remappings["commands"] == "/forward_velocity_controller/commands"
+    tracker, brake = graph.processes
+    assert (
+        tracker.remappings["commands"]
+        == brake.remappings["commands"]
+        == "/forward_velocity_controller/commands"
+    )
     assert {"/joint_states", "/left/chunk"} <= set(graph.topics)
     assert graph.joins
     assert graph.environment()["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"

@@ -1,20 +1,24 @@
 """docs/real-arm.md from end to end, on the MuJoCo arm: record it, tune from the bag, and track."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 from probing import Probe
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
 from steadyhand.msg import Chunk
 
 from bench_arm.plant_settings import joint_names
+from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.wire import to_seconds
 from steadyhand_lab.cli.main import main
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 from steadyhand_lab.graph.supervisor import started
 
 TRUE_DELAY = 0.04
+EXAMPLE = Path(__file__).parents[3] / "config" / "tracker.yaml"
 
 
 def swayed(config, folder, seconds):
@@ -46,3 +50,21 @@ def test_settings_from_the_arms_own_bag_track_far_better_than_a_guess(tmp_path, 
 
     after = swayed(tuned["files"]["tracker"], tmp_path / "after", seconds=5)
     assert after.mean() < before.mean() / 2
+
+
+def test_the_arm_stops_when_any_node_is_killed_and_goes_on_when_it_is_back(probe):
+    probe = probe(real_arm_graph(RealArmOptions(config=EXAMPLE, simulated=True, sway=0.1)))
+    commands = probe.listen(Float64MultiArray, "simulated/forward_velocity_controller/commands")
+
+    def moving():
+        return commands and any(commands[-1].data)
+
+    for name in ("tracker", "sway", "six_joint"):
+        label, first = f"simulated/{name}", len(commands)
+        probe.until(lambda first=first: len(commands) > first + 50 and moving())
+        probe.run.children[label].kill()
+        with pytest.raises(SteadyhandError, match=f"the {label} node was killed"):
+            probe.until(probe.run.check)
+        probe.until(lambda: not moving())
+        probe.run.start(probe.run.processes[label])
+    probe.until(moving)
