@@ -3,7 +3,8 @@
 from pydantic import Field
 
 from launch import LaunchDescription
-from steadyhand_lab.graph.launching import LaunchOptions, launch_description
+from steadyhand_lab.graph.launch_options import LaunchOptions
+from steadyhand_lab.graph.launching import launch_description
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 
 

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import create_model
 
 from steadyhand_base.chunk import Kind
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.arm import arm_graph, by_namespace
 from steadyhand_lab.graph.description import Graph
-from steadyhand_lab.graph.launching import LaunchOptions, launch_description
+from steadyhand_lab.graph.launch_options import RunOptions
+from steadyhand_lab.graph.launching import launch_description
 from steadyhand_lab.graph.watching import with_view
 
 WATCHED_PACE = 1.0
@@ -17,14 +18,6 @@ _TRIAL_FIELDS: dict[str, Any] = {
     for name, field in Trial.model_fields.items()
     if name not in ("kind", "runs")
 }
-
-
-class _RunOptions(LaunchOptions):
-    runs: int = Field(5, ge=1, description="how many runs of each kind")
-    lockstep: bool = Field(True, description="step once each command is in; false runs in real time")
-    pace: float | None = Field(
-        None, ge=0, description="simulated seconds a second (default: 1 with rviz; otherwise 0, no limit)"
-    )
 
 
 def arm_launch(name: str, *kinds: Kind) -> Any:
@@ -38,4 +31,4 @@ def arm_launch(name: str, *kinds: Kind) -> Any:
         watched = options.rviz or options.record or pace or not options.lockstep
         return with_view(graph, trials, options.rviz) if watched else graph
 
-    return launch_description(create_model("ArmOptions", __base__=_RunOptions, **_TRIAL_FIELDS), describe)
+    return launch_description(create_model("ArmOptions", __base__=RunOptions, **_TRIAL_FIELDS), describe)

@@ -3,30 +3,21 @@
 import json
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
-from pydantic import Field
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from launch import LaunchContext, LaunchDescription
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.parameters import from_parameters, to_parameters
-from steadyhand_base.settings import Settings
 from steadyhand_lab.cli.output import new_run_folder
 from steadyhand_lab.graph.description import DIES_WITH_PARENT, Graph, Process
-
-
-class LaunchOptions(Settings):
-    rviz: bool = Field(False, description="show the run in rviz, at a pace that can be watched")
-    record: bool = Field(True, description="store the run as a rosbag2")
-    out: Path | None = Field(None, description="where files go (default: a new folder under runs/)")
-
+from steadyhand_lab.graph.launch_options import LaunchOptions
 
 Options = TypeVar("Options", bound=LaunchOptions)
 

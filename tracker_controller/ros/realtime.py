@@ -116,6 +116,7 @@ class RealTime:
             self._outlet.stop()
         else:
             self.halt(fault)
+            self._tell(fault)  # It may be over before the watchdog looks.
         self.fault = fault
 
     def _watch(self) -> None:
@@ -126,11 +127,12 @@ class RealTime:
             self._health.warn("clock mismatches", f"joint_states is {skew_message(self._stamp, self.now())}")
         if self.controller.tracker.timeline.remaining and (warning := self._outlet.unheard()):
             self._health.warn("unheard commands", warning)
-        starting = (
-            self.fault and self.controller.episode == 1 and time.monotonic() < self._born + DISCOVERY_SECONDS
-        )
-        if not (starting or self._node.finished):
-            self._health.update(self.fault)
+        self._tell(self.fault)
+
+    def _tell(self, fault: str) -> None:
+        starting = self.controller.episode == 1 and time.monotonic() < self._born + DISCOVERY_SECONDS
+        if not (self._node.finished or (fault and starting)):
+            self._health.update(fault)
 
     def _on_state(self, state: JointState) -> None:
         self.controller.senses.read(state.name, state.position, time.monotonic())
