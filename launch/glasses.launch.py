@@ -9,7 +9,8 @@ from steadyhand_base.chunk import Kind
 from steadyhand_lab.experiments.clearing import SHOWCASE, ClearSettings
 from steadyhand_lab.graph.description import Graph
 from steadyhand_lab.graph.glasses import glasses_graph
-from steadyhand_lab.graph.launching import LaunchOptions, launch_description
+from steadyhand_lab.graph.launch_options import LaunchOptions
+from steadyhand_lab.graph.launching import launch_description
 from steadyhand_lab.graph.watching import with_cell_view
 from steadyhand_lab.table_files import TableSource
 

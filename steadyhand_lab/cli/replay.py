@@ -42,6 +42,9 @@ def run(options: Options) -> None:
         arms, folder = replaying.replay_arms(bag, settings), new_run_folder(options.out, "replay")
         results = list(arms.results.values())
         result["cells"] = [each.row() for each in results]
+        result["unfinished"] = arms.unfinished
+        if arms.unfinished:
+            lines.append(f"Runs left out, as the recording doesn't hold them whole: {arms.unfinished}.")
         lines.append(cells_table(result["cells"]))
         report = write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
         frames = course_frames(arms.results, arms.runs)

@@ -31,6 +31,11 @@ class ArmReplay:
     runs: dict[str, list[tuple[list[Any], list[Any]]]]
     """Each run's JointState and Chunk messages."""
 
+    @property
+    def unfinished(self) -> int:
+        """How many of the runs that the settings ask for are not whole."""
+        return sum(result.trial.runs - len(self.runs[space]) for space, result in self.results.items())
+
 
 @dataclass(frozen=True)
 class CellReplay:

@@ -159,6 +159,14 @@ def test_replay_of_the_course_equals_the_batch_engine(course_run, replay, capsys
         assert animation.n_frames > 20
 
 
+@pytest.mark.parametrize("lossy", ["/absolute/joint_states", "/absolute/chunk"])
+def test_a_run_with_a_lost_message_is_left_out_and_counted(course_run, replay, tmp_path, lossy):
+    bag = rewritten(course_run, tmp_path / "lossy", lambda topic, index: (topic, index) != (lossy, 5))
+    again = replay(bag, "--no-animate")
+    assert [cell["runs"] for cell in again["cells"]] == [2, 1]
+    assert again["unfinished"] == 1
+
+
 def test_replay_reads_another_recorders_bag(cell_run, replay, tmp_path):
     bag = rewritten(cell_run, tmp_path / "theirs", lambda topic, _: topic in ("/cell_events", "/decisions"))
     assert replay(bag).items() >= live(cell_run).items()
