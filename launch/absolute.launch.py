@@ -1,6 +1,7 @@
 """One arm runs the course on absolute chunks. `--show-args` lists the settings."""
 
 from launch import LaunchDescription
+
 from steadyhand_lab.graph.arm_launch import arm_launch
 
 

@@ -1,6 +1,7 @@
 """Three arms run the course side by side, one on each kind of chunk. `--show-args` lists the settings."""
 
 from launch import LaunchDescription
+
 from steadyhand_lab.graph.arm_launch import arm_launch
 
 

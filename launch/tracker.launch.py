@@ -1,8 +1,8 @@
 """The tracker for a real arm, with a policy if `policy:=` names one. docs/real-arm.md is the guide."""
 
+from launch import LaunchDescription
 from pydantic import Field
 
-from launch import LaunchDescription
 from steadyhand_lab.graph.launch_options import LaunchOptions
 from steadyhand_lab.graph.launching import launch_description
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph

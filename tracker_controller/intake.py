@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
 
 from steadyhand_base.arrays import Floats
-from steadyhand_base.chunk import KINDS, Chunk, Kind
+from steadyhand_base.chunk import KINDS, Chunk
 from steadyhand_base.errors import InputError
 from tracker_controller.limits import Limits
 from tracker_controller.settings import TrackerSettings
@@ -64,7 +63,7 @@ class Intake:
             values[:, self._absolute] -= origin[self._absolute]
         elif offer.kind == "absolute" and self._limits.continuous.any():
             values -= np.cumsum(self._limits.turns(np.diff(values, axis=0, prepend=origin[None])), axis=0)
-        chunk = Chunk(cast(Kind, offer.kind), values, period, stamp, origin)
+        chunk = Chunk(offer.kind, values, period, stamp, origin)
         if not self._settings.lockstep:
             self._limits.check(chunk)
         if offer.times is not None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +15,7 @@ from steadyhand_base.settings import Settings
 
 _OVERREACH = 0.01  # A target may pass a limit by this share of the joint's range. It is then clamped.
 _OVERSPEED = 10.0  # A speed up to this many times the limit is clamped. More is taken for a wrong unit.
+_XACRO_HINT = "If it is a xacro file, expand it first."
 
 
 class JointLimit(Settings):
@@ -27,30 +28,32 @@ class JointLimit(Settings):
     def _ordered(self) -> Self:
         if self.lower >= self.upper:
             raise ValueError(f"lower is {self.lower:g}, which is not below upper, {self.upper:g}.")
+        if self.continuous and (self.lower, self.upper) != (-math.tau, math.tau):
+            raise ValueError("a continuous joint has no lower or upper. Set continuous to false.")
         return self
 
 
-def urdf_limits(urdf: str | bytes, joints: Sequence[str]) -> dict[str, JointLimit]:
-    """The limits that a URDF gives these joints."""
+def urdf_limits(urdf: str | bytes, joints: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """What a URDF states of these joints, under the keys of `JointLimit`. Parameters may yet override it."""
     try:
         described = {joint.get("name"): joint for joint in ElementTree.fromstring(urdf).findall("joint")}
     except ElementTree.ParseError as error:
         raise InputError(f"the URDF is not valid XML: {error}.") from None
-    limits = {}
+    limits: dict[str, dict[str, Any]] = {}
     for name in joints:
         joint = described.get(name)
         if joint is None or joint.get("type") not in ("revolute", "prismatic", "continuous"):
-            raise InputError(
-                f'the URDF has no moving joint "{name}". If it is a xacro file, expand it first.'
-            )
+            raise InputError(f'the URDF has no moving joint "{name}". {_XACRO_HINT}')
         element = joint.find("limit")
-        stated = {} if element is None else element.attrib
-        values: dict[str, object] = {"speed": stated.get("velocity")}
-        if joint.get("type") == "continuous":
-            values["continuous"] = True
-        else:
-            values |= {end: stated.get(end, 0) for end in ("lower", "upper")}  # zero is URDF's default
-        limits[name] = JointLimit.parse(values, f"the URDF's {name}")
+        try:
+            lower, upper, speed = (
+                0.0 if element is None else float(element.get(key, 0))
+                for key in ("lower", "upper", "velocity")
+            )
+        except ValueError:
+            raise InputError(f'the URDF\'s limits of "{name}" are not numbers. {_XACRO_HINT}') from None
+        span = {"continuous": True} if joint.get("type") == "continuous" else {"lower": lower, "upper": upper}
+        limits[name] = span | {"speed": speed or None}  # CAD exporters write zero for a speed they don't know
     return limits
 
 

@@ -54,7 +54,11 @@ class TrackerSettings(Timing):
     limits: dict[str, JointLimit] = Field(
         {}, description="limits.JOINT.lower, .upper, .speed and .continuous; each overrides the URDF's"
     )
-    speed_limit: float = Field(1.0, gt=0, description="for joints that are given no other [rad/s or m/s]")
+    speed_limit: float = Field(
+        1.0,
+        gt=0,
+        description="for joints with none in `limits`; if set, it also caps the URDF's [rad/s or m/s]",
+    )
     absolute_joints: list[str] = Field([], description="stay absolute in relative chunks, as a gripper does")
     state_timeout: float = Field(0.2, gt=0, le=60, description="stop when joint states are this old [s]")
     hold_timeout: float = Field(1.0, ge=0, le=3600, description="how long the last target is held [s]")
@@ -117,9 +121,12 @@ class TrackerSettings(Timing):
         described = urdf_limits(urdf, self.joints) if urdf else {}
         joints = {}
         for name in self.joints:
-            sources = (source[name] for source in (described, self.limits) if name in source)
-            stated = {key: value for each in sources for key, value in each if key in each.model_fields_set}
-            joints[name] = JointLimit.parse(stated, f"limits.{name}")
+            stated = described.get(name, {})
+            if stated.get("speed") and "speed_limit" in self.model_fields_set:
+                stated["speed"] = min(stated["speed"], self.speed_limit)
+            if name in self.limits:
+                stated |= self.limits[name].model_dump(exclude_unset=True)
+            joints[name] = JointLimit.parse(stated, f"limits.{name}" + " (with the URDF's)" * bool(urdf))
         return Limits(joints, self.speed_limit)
 
 

@@ -66,16 +66,17 @@ async def until(
         await pause(node, POLL_SECONDS)
 
 
-async def together(node: Node, *works: Awaitable[None]) -> None:
+async def together(node: ShellNode[Any], *works: Awaitable[None]) -> None:
     """Await coroutines side by side, and raise the first of their failures once all have ended."""
 
     async def outcome(work: Awaitable[None]) -> Exception | None:
         try:
-            return await work
+            await work
         except Exception as error:
             return error
+        return None
 
-    tasks = [node.executor.create_task(outcome, work) for work in works]
+    tasks = [node.spinner.create_task(outcome, work) for work in works]
     for error in [await task for task in tasks]:
         if error:
             raise error

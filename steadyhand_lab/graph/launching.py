@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch.events.process import ProcessExited
 from launch_ros.actions import Node
@@ -12,7 +13,6 @@ from launch_ros.parameter_descriptions import ParameterValue
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from launch import LaunchContext, LaunchDescription
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.parameters import from_parameters, to_parameters
 from steadyhand_lab.cli.output import new_run_folder

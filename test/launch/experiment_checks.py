@@ -3,6 +3,7 @@
 import unittest
 from pathlib import Path
 
+from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
@@ -10,8 +11,6 @@ from launch_testing import post_shutdown_test
 from launch_testing.actions import ReadyToTest
 from launch_testing.asserts import assertExitCodes
 from rosbags.rosbag2 import Reader
-
-from launch import LaunchDescription
 
 
 def generate_test_description():

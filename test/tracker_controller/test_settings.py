@@ -28,6 +28,18 @@ def test_limits_come_from_the_urdf_and_parameters_override_them(tmp_path):
         assert limits.speed.tolist() == [0.5, 3]
 
 
+def test_a_speed_limit_that_is_set_caps_the_urdfs():
+    assert parsed(robot_description=URDF, speed_limit=0.8).arm_limits().speed.tolist() == [0.5, 0.8]
+
+
+def test_parameters_mend_a_urdf_that_was_exported_with_zeros():
+    exported = URDF.replace('lower="-1" upper="2" velocity="0.5"', 'lower="0" upper="0" velocity="0"')
+    with pytest.raises(InputError, match=r"URDF.*lower is 0"):
+        parsed(robot_description=exported).arm_limits()
+    limits = parsed(robot_description=exported, limits={"shoulder": {"upper": 1}}).arm_limits()
+    assert (limits.upper[0], limits.speed[0]) == (1, 1)
+
+
 def test_a_stiffness_past_the_ceiling_is_refused_with_the_ceiling_named():
     ceiling = stiffness_ceiling(10, 1.0, 0.01)
     parsed(delay=0.1, stiffness=0.99 * ceiling)
@@ -46,7 +58,8 @@ def test_a_stiffness_past_the_ceiling_is_refused_with_the_ceiling_named():
         ({"tracker": "predictive", "output": "position"}, "needs velocity"),
         ({"robot_description": URDF[:80]}, "not valid XML"),
         ({"robot_description": URDF, "joints": ["mount"]}, 'no moving joint "mount"'),
-        ({"robot_description": URDF.replace('"-1"', '"${-pi}"')}, "the URDF's shoulder.lower"),
+        ({"robot_description": URDF.replace('"-1"', '"${-pi}"')}, '"shoulder" are not numbers.*xacro'),
+        ({"robot_description": URDF, "limits": {"wrist": {"upper": 1}}}, "Set continuous to false"),
         ({"urdf": "absent.urdf"}, "can't be read"),
     ],
 )
