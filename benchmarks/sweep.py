@@ -74,13 +74,14 @@ def main() -> None:
     )
     print(
         f"the same at 200 as a new `sweep` process: {fresh.simulating:.3f} s simulating "
-        f"({plain / fresh.simulating:.1f} times as fast), {fresh.whole:.2f} s in all, {fresh.megabytes:.0f} MB"
+        f"({plain / fresh.simulating:.1f} times as fast), {fresh.whole:.2f} s in all, "
+        f"{fresh.megabytes:.0f} MB"
     )
     for runs, workers in ((10**5, 1), (10**6, 1), (10**6, 2)):
         timed = command("sweep", "-", "--workers", str(workers), sweep={"kind": "absolute", "runs": runs})
         print(
-            f"{runs:,} runs of one setting, --workers {workers}: {1e6 * timed.simulating / runs:.2f} µs a run, "
-            f"{timed.whole:.1f} s in all, {timed.megabytes:.0f} MB"
+            f"{runs:,} runs of one setting, --workers {workers}: "
+            f"{1e6 * timed.simulating / runs:.2f} µs a run, {timed.whole:.1f} s in all, {timed.megabytes:.0f} MB"
         )
     timed = command("reproduce")
     print(f"reproduce: {timed.whole:.1f} s, {timed.megabytes:.0f} MB")

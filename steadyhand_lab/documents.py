@@ -16,14 +16,15 @@ MAX_YAML_VALUES = 10**6
 _INT, _FLOAT = "tag:yaml.org,2002:int", "tag:yaml.org,2002:float"
 
 
-def read_document(path: Path) -> Any:
+def read_document(path: Path, max_bytes: int | None = None) -> Any:
     """The content of a file: JSON if its name ends in .json, and YAML otherwise."""
     language = "JSON" if path.suffix.lower() == ".json" else "YAML"
+    limit = max_bytes or MAX_BYTES[language]
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES[language] + 1)
-        if len(content) > MAX_BYTES[language]:
-            raise InputError(f"{path} is larger than the {language} limit of {MAX_BYTES[language] >> 20} MB.")
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise InputError(f"{path} is larger than the {language} limit of {limit >> 20} MB.")
         if not content.strip():
             raise InputError(f"{path} is empty.")
         if language == "JSON":

@@ -12,20 +12,21 @@ from steadyhand_base.errors import InputError
 from steadyhand_lab.documents import read_document
 from steadyhand_lab.experiments.trial import Trial
 
+MAX_BYTES = 2 * 2**20
 MAX_CELLS = 10_000
 MAX_COURSES = 32
 _CHOICES = {key for key, field in Trial.model_fields.items() if get_origin(field.annotation) is Literal}
 
 
 def read_sweep(path: Path) -> list[Trial]:
-    return expand(read_document(path), str(path))
+    return expand(read_document(path, MAX_BYTES), str(path))
 
 
 def read_course(path: Path | None) -> Course:
     """The `course` of a settings file, or the bench's own if there is no file."""
     if path is None:
         return Course()
-    document = _mapping(read_document(path), str(path))
+    document = _mapping(read_document(path, MAX_BYTES), str(path))
     if "course" not in document:
         raise InputError(f"{path} has no course key.")
     return _course(document["course"], "course")

@@ -57,7 +57,8 @@ class Explorer(ThreadingHTTPServer):
             raise InputError(f'"{key}" is not a control. Choose from: {", ".join(KEYS)}.')
         if query.get("policy", "nearest") not in self._policies:
             raise InputError(f"policy: choose from {', '.join(self._policies)}, or start with --policy.")
-        return Trial.parse(dict(self._start) | {key: value or None for key, value in query.items()})
+        given = dict(self._start) | dict(query)  # An empty box stands for the default.
+        return Trial.parse({key: value for key, value in given.items() if value != ""})
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -15,7 +15,7 @@ function inputs({ key, description, choices, stops }) {
   const label = element("label", { htmlFor: `set-${key}` }, `${key} `, element("small", {}, unit));
   const named = { id: `set-${key}`, name: key };
   if (choices) return [label, element("select", named, ...choices.map((value) => new Option(value)))];
-  const box = element("input", { ...named, type: "number", step: "any" });
+  const box = element("input", { ...named, type: "number", step: "any", placeholder: "default" });
   if (!stops) return [label, box];
   const range = element("input", { type: "range", max: stops.length - 1, ariaLabel: key });
   range.oninput = () => (box.value = stops[range.value]);

@@ -79,7 +79,7 @@ function drawKinds(pen, cells, current, measure, describe) {
     const own = cells.filter((cell) => cell.kind === kind);
     pen.line(own.map((cell) => [cell.chunk, cell[measure]]), kind);
     for (const cell of own) {
-      const dot = pen.disc([cell.chunk, cell[measure]], 3, `dot ${kind}`);
+      const dot = pen.disc([cell.chunk, cell[measure]], kind === "relative" ? 4.5 : 3, `dot ${kind}`);
       Object.assign(dot.dataset, { kind, chunk: cell.chunk, value: cell[measure] });
       add(dot, "title", {}, `${kind}, ${cell.chunk} steps: ${describe(100 * cell[measure])}`);
     }

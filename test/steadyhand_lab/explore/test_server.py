@@ -80,3 +80,7 @@ def test_it_listens_on_loopback_and_names_a_port_in_use(server):
     assert server.server_address[0] == "127.0.0.1"
     with pytest.raises(InputError, match=f"port is {server.server_port}"):
         Explorer(START, server.server_port, "steadyhand")
+
+
+def test_an_empty_box_stands_for_the_default(server):
+    assert get(server, "/runs?runs=&model_delay=")[1]["cell"]["runs"] == Trial().runs != START.runs
