@@ -81,7 +81,8 @@ def main() -> None:
         timed = command("sweep", "-", "--workers", str(workers), sweep={"kind": "absolute", "runs": runs})
         print(
             f"{runs:,} runs of one setting, --workers {workers}: "
-            f"{1e6 * timed.simulating / runs:.2f} µs a run, {timed.whole:.1f} s in all, {timed.megabytes:.0f} MB"
+            f"{1e6 * timed.simulating / runs:.2f} µs a run, {timed.whole:.1f} s in all, "
+            f"{timed.megabytes:.0f} MB"
         )
     timed = command("reproduce")
     print(f"reproduce: {timed.whole:.1f} s, {timed.megabytes:.0f} MB")
