@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from rclpy.duration import Duration
 from rclpy.qos import QoSProfile
 from steadyhand.msg import Chunk, ChunkRequest
 
@@ -13,11 +12,10 @@ from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.policy import Observation, Policy
 from steadyhand_base.ros.shell import ShellNode
-from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds
+from steadyhand_base.ros.wire import LAST_WORD, LOSSLESS, RELIABLE, to_seconds
 
 _NEWEST = QoSProfile(depth=1)  # A slow policy skips the requests that it was too busy for.
 _RETRY_SECONDS = 0.05
-_LAST_WORD = Duration(seconds=0.5)
 
 
 class PolicyServer:
@@ -69,7 +67,7 @@ class PolicyServer:
         self._request = None
         self._chunks.publish(answer)
         if answer.failure:
-            self._chunks.wait_for_all_acked(_LAST_WORD)
+            self._chunks.wait_for_all_acked(LAST_WORD)
 
     def _fill(self, answer: Chunk, request: ChunkRequest) -> None:
         extras = self._topics.latest() if self._topics else None

@@ -16,7 +16,7 @@ from steadyhand_lab.experiments.measures import Outcome
 from steadyhand_lab.experiments.policies import seen_posts
 from steadyhand_lab.experiments.trial import Sampling, Trial
 
-Seen = dict[str, np.ndarray]
+Seen = dict[str, Any]
 _NOT_TAKEN = {*PolicySettings.model_fields, *Sampling.model_fields} - {"kind", "post_error"}
 _FARTHEST = 200.0  # [m] past any post's coordinate
 

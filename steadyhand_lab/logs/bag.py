@@ -1,5 +1,6 @@
 """Opens any rosbag2: a folder, a bare .mcap or .db3, compressed, split, or cut short."""
 
+import itertools
 import os
 import re
 import shutil
@@ -21,9 +22,10 @@ from steadyhand_base.errors import InputError
 from steadyhand_lab.logs.mcap_file import read_mcap
 from steadyhand_lab.logs.topic import Topic
 
-STORAGE = re.compile(r"(?:_(\d+))?\.(mcap|db3)(\.zstd)?$", re.IGNORECASE)
+STORAGE = re.compile(r"(?:_(\d+))?\.((?i:mcap|db3))(\.zstd)?$")
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _SPARE_BYTES = 2**28
+_MESSAGE_PARTS = 4096
 
 
 @dataclass
@@ -54,7 +56,7 @@ def storage_files(path: Path) -> list[Path]:
     metadata.yaml is not consulted, as a recorder that is killed never writes it.
     """
     folder = path.parent if path.name == "metadata.yaml" else path
-    files = folder.iterdir() if folder.is_dir() else [path]
+    files = folder.glob("[!.]*") if folder.is_dir() else [path]
     found = [(int(match[1] or 0), file) for file in files if (match := STORAGE.search(file.name))]
     plain = {file.name for _, file in found}  # while it compresses, a recorder has both
     return [file for _, file in sorted(found) if file.suffix != ".zstd" or file.stem not in plain]
@@ -81,13 +83,25 @@ def read_bag(path: Path, wanted: Callable[[str, str], bool] = lambda _topic, _ms
                 bag.cut_short = True  # killed just as it began a new file
             elif not _read_file(file, topic_for):
                 bag.cut_short = True
-        for topic in bag.topics.values():
+        for name, topic in bag.topics.items():
             if topic.payloads and topic.payloads[0].startswith(ZSTD_MAGIC):  # no CDR starts so
-                unpacker = zstandard.ZstdDecompressor()
-                topic.payloads = [unpacker.decompressobj().decompress(one) for one in topic.payloads]
+                bag.topics[name] = _unpacked(topic)
+    except MemoryError:
+        bag.topics.clear()
+        raise InputError(f"{path} is too large for the memory that is free.") from None
     except (OSError, zstandard.ZstdError) as error:
         raise InputError(f"{path} can't be read: {error}.") from None
     return bag
+
+
+def _unpacked(packed: Topic) -> Topic:
+    topic, unpacker = Topic(packed.name, packed.msgtype, packed.definition), zstandard.ZstdDecompressor()
+    for time, payload in zip(packed.times, packed.payloads, strict=True):
+        parts = list(itertools.islice(unpacker.read_to_iter(payload, write_size=2**16), _MESSAGE_PARTS + 1))
+        if len(parts) > _MESSAGE_PARTS:
+            raise InputError(f"{topic.name} has a message past the limit of {_MESSAGE_PARTS // 16} MB.")
+        topic.add(time, b"".join(parts))
+    return topic
 
 
 def _read_file(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
@@ -96,18 +110,25 @@ def _read_file(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -
     if file.suffix.lower() == ".db3" and not _cut_page(file):
         return _read_db3(file, topic_for)
     with tempfile.TemporaryDirectory() as folder:
-        if file.suffix.lower() == ".db3":  # SQLite would fill the rest of the page with zeros, and read them
-            plain = Path(shutil.copyfile(file, Path(folder, file.name)))
-            os.truncate(plain, file.stat().st_size - _cut_page(file))
-            _read_db3(plain, topic_for)
-            return False
-        plain = Path(folder, file.stem)
-        with zstandard.open(file) as packed, plain.open("wb") as unpacked:
-            while part := packed.read(2**24):
-                if shutil.disk_usage(folder).free < _SPARE_BYTES:
-                    raise InputError(f"{file} is too large to unpack in {folder}. Set TMPDIR to more room.")
-                unpacked.write(part)
-        return _read_file(plain, topic_for)
+        copy = Path(folder, file.name.removesuffix(".zstd"))
+        try:
+            if file.suffix == ".zstd":
+                _unpack(file, copy)
+                return _read_file(copy, topic_for)
+            shutil.copyfile(file, copy)  # SQLite would fill the rest of the page with zeros, and read them.
+            os.truncate(copy, file.stat().st_size - _cut_page(file))
+            _read_db3(copy, topic_for)
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), str(file))) from None
+    return False
+
+
+def _unpack(file: Path, copy: Path) -> None:
+    with zstandard.open(file) as packed, copy.open("wb") as unpacked:
+        while part := packed.read(2**24):
+            if shutil.disk_usage(copy).free < _SPARE_BYTES:
+                raise InputError(f"{file} is too large to unpack. Set TMPDIR to a folder with more room.")
+            unpacked.write(part)
 
 
 def _cut_page(file: Path) -> int:
@@ -136,8 +157,7 @@ def _read_db3(file: Path, topic_for: Callable[[str, str, str], Topic | None]) ->
             for key, time, payload in database.execute(query):
                 if not (isinstance(payload, bytes) and isinstance(time, int) and key in topics):
                     raise sqlite3.DatabaseError("a message is damaged")
-                topics[key].times.append(time)
-                topics[key].payloads.append(payload)
+                topics[key].add(time, payload)
     except sqlite3.Error as error:
         if not any(topic.times for topic in topics.values()):
             raise InputError(f"{file} is not a readable rosbag2 database: {error}.") from None

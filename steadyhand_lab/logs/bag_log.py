@@ -130,7 +130,7 @@ def _outputs(bag: Bag, topic: Topic, time: Floats, kind: CommandKind) -> Iterato
         values = output.positions if kind == "position" else output.velocities
         for name, value in zip(message.joint_names, values, strict=False):
             samples[name].append((at, value))
-    return (Column(name, *np.transpose(rows), kind=kind, source=topic.name) for name, rows in samples.items())
+    return _sampled(samples, kind, topic)
 
 
 def _trajectory_columns(bag: Bag, topic: Topic, time: Floats) -> list[Column]:
@@ -142,10 +142,15 @@ def _trajectory_columns(bag: Bag, topic: Topic, time: Floats) -> list[Column]:
             if due <= end or index == 0:
                 for name, value in zip(message.joint_names, point.positions, strict=False):
                     samples[name].append((due, value))
-    return [
-        Column(name, *np.transpose(rows), kind="position", source=topic.name)
-        for name, rows in samples.items()
-    ]
+    return list(_sampled(samples, "position", topic))
+
+
+def _sampled(
+    samples: dict[str, list[tuple[float, float]]], kind: CommandKind, topic: Topic
+) -> Iterator[Column]:
+    for name, rows in samples.items():
+        time, value = np.transpose(rows)
+        yield Column(name, time, value, kind=kind, source=topic.name)
 
 
 def _seconds(duration: Any) -> float:

@@ -1,9 +1,13 @@
 """What each reader hands over: columns of numbers against time, not yet matched to joints."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from steadyhand_base.arrays import Floats, Ints
+from steadyhand_base.errors import InputError
 from tracker_controller.tuning.record import CommandKind
+
+MAX_JOINTS = 200
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,12 @@ class Columns:
     posts: Floats | None = None
     """Each episode's posts, (episodes, posts, 2) [m]."""
     notes: list[str] = field(default_factory=list)
+
+
+def require_few(path: Path, positions: int, commands: int) -> None:
+    """A joint may have commands of both kinds."""
+    if positions > MAX_JOINTS or commands > 2 * MAX_JOINTS:
+        raise InputError(f"{path} has more than the limit of {MAX_JOINTS} joints.")
 
 
 def kind_in(name: str) -> CommandKind | None:

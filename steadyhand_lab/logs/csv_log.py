@@ -3,6 +3,7 @@
 import math
 import re
 import warnings
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import pandas as pd
 
 from steadyhand_base.arrays import Floats, Ints
 from steadyhand_base.errors import InputError
-from steadyhand_lab.logs.columns import Column, Columns, kind_in
+from steadyhand_lab.logs.columns import Column, Columns, kind_in, require_few
 from steadyhand_lab.logs.flags import LogFlags
 from steadyhand_lab.logs.sheet import Sheet, open_sheet
 
@@ -33,13 +34,14 @@ class _Heading(NamedTuple):
 def read_csv_log(path: Path, flags: LogFlags) -> Columns:
     sheet = open_sheet(path)
     headings = [_heading(place, text) for place, text in enumerate(sheet.names)]
-    listed = ", ".join(sheet.names[:30])
+    listed, by_name = ", ".join(sheet.names[:30]), defaultdict(list)
+    for one in headings:
+        for spelling in {_plain(one.name), _plain(sheet.names[one.place])}:
+            by_name[spelling].append(one)
 
     def find(names: tuple[str, ...], flag: str = "") -> _Heading | None:
         for name in names:
-            found = [
-                one for one in headings if _plain(name) in (_plain(one.name), _plain(sheet.names[one.place]))
-            ]
+            found = by_name[_plain(name)]
             if len(found) > 1:
                 raise InputError(f"{path} has two columns named {name}.")
             if found:
@@ -65,6 +67,7 @@ def read_csv_log(path: Path, flags: LogFlags) -> Columns:
         if not commands:
             raise InputError(f"{no_commands} Nor is any a <joint>.position. {hint}")
         raise InputError(f"{path} has no <joint>.position column: it has {listed}. {hint}")
+    require_few(path, len(positions), len(commands))
     joints, commanded = _joint_names(positions, commands, flags)
 
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):

@@ -98,6 +98,8 @@ def _numbers(column: pa.Array) -> Floats:
         if flat.null_count or len(set(np.diff(flat.offsets)) if hasattr(flat, "offsets") else ()) > 1:
             raise ValueError("its rows are not all of one length")
         flat = flat.flatten()
+    if not len(flat):
+        raise ValueError("a feature holds no numbers")
     return flat.to_numpy(zero_copy_only=False).astype(np.float64).reshape(len(column), -1)
 
 

@@ -12,12 +12,11 @@ import numpy as np
 from steadyhand_base.arrays import Floats, Ints
 from steadyhand_base.errors import InputError
 from steadyhand_lab.logs.bag import storage_files
-from steadyhand_lab.logs.columns import Column, Columns
+from steadyhand_lab.logs.columns import Column, Columns, require_few
 from steadyhand_lab.logs.flags import LogFlags
 from steadyhand_lab.logs.pairing import Episodes, joints_of, likeness
 from tracker_controller.tuning.record import CommandKind, JointRecord, Signal, Take
 
-MAX_JOINTS = 200
 MAX_EPISODES = 100_000
 SHEETS = (".csv", ".tsv")
 
@@ -53,6 +52,8 @@ def read_log(path: Path, flags: LogFlags) -> Log:
         return functools.reduce(_joined, (_read_one(part, flags) for part in _parts(path)))
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror or error}.") from None
+    except MemoryError:
+        raise InputError(f"{path} is too large for the memory that is free. Use a part of it.") from None
 
 
 def _parts(path: Path) -> list[Path]:
@@ -106,8 +107,7 @@ def _read_one(path: Path, flags: LogFlags) -> Log:
     every = [*found.positions, *found.commands]
     if not any(np.isfinite(column.value).any() for column in found.positions):
         raise InputError(f"{path} holds no joint positions.")
-    if len(found.positions) > MAX_JOINTS or len(found.commands) > 2 * MAX_JOINTS:
-        raise InputError(f"{path} has more than the limit of {MAX_JOINTS} joints.")
+    require_few(path, len(found.positions), len(found.commands))
     scale = math.pi / 180 if flags.unit == "deg" else 1.0
     count = 1 + max(0 if column.episode is None else int(column.episode.max()) for column in every)
     if count > MAX_EPISODES:
@@ -129,7 +129,12 @@ def _read_one(path: Path, flags: LogFlags) -> Log:
             commands[name] = _unwrapped(episodes) if kinds[name] == "position" else episodes
     if found.commands and not commands:
         names = ", ".join(str(column.joint) for column, _ in sent)
-        found.no_commands = f"{path} has no commands for {', '.join(positions)}: those for {names} don't fit."
+        cause = (
+            "they are empty"
+            if not any(len(one.time) for _, each in sent for one in each)
+            else f"they are for {names}"
+        )
+        found.no_commands = f"{path} has no commands for {', '.join(positions)}: {cause}."
     positions = {name: _unwrapped(positions[name]) for name in flags.joints or positions}
     return Log(path, positions, commands, kinds, found.no_commands, found.posts, found.notes)
 

@@ -60,8 +60,7 @@ class _Walk:
             elif opcode == MESSAGE:
                 channel, time = _MESSAGE.unpack_from(content, start)
                 if topic := channels[channel]:
-                    topic.times.append(time)
-                    topic.payloads.append(content[start + _MESSAGE.size : at])
+                    topic.add(time, content[start + _MESSAGE.size : at])
             elif opcode == SCHEMA:
                 (key,) = struct.unpack_from("<H", content, start)
                 (msgtype, _, definition), _ = _strings(content, start + 2, 3)

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from steadyhand_base.errors import InputError
+
+MAX_BYTES = 4 * 2**30
+_OVERHEAD = 80  # [bytes] that Python adds to a message and its time
+
 
 @dataclass
 class Topic:
@@ -14,3 +19,12 @@ class Topic:
     times: list[int] = field(default_factory=list)
     """When each was logged [ns]."""
     payloads: list[bytes] = field(default_factory=list)
+    size: int = 0
+    """About how much memory the messages take [bytes]."""
+
+    def add(self, time: int, payload: bytes) -> None:
+        self.size += len(payload) + _OVERHEAD
+        if self.size > MAX_BYTES:
+            raise InputError(f"{self.name} is larger than the limit of {MAX_BYTES >> 30} GB for one topic.")
+        self.times.append(time)
+        self.payloads.append(payload)

@@ -57,7 +57,7 @@ def _rough(windows: Windows) -> Guess:
 
 
 def _search(windows: Windows, rough: Guess) -> Guess:
-    """Fit with the noise learned, from each start that a scan suggests and with the command read both ways."""
+    """Fit with the noise learned: from each start that a scan suggests, with the command held or ramped."""
 
     def better(solution: Solution, start: Guess) -> Solution:
         rival = Problem(windows).solve(start)

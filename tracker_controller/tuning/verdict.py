@@ -14,7 +14,7 @@ from tracker_controller.tuning.windows import Windows
 NOT_ENOUGH_MOTION = "Not enough motion"
 PLAUSIBLE_GAINS = (0.2, 5.0)
 RICHER = "Record steps, or a sweep up to a few hertz."
-_SLIGHT_LAG = 0.01  # [s]
+_SLIGHT_LAG = 0.02  # [s]
 
 
 class Estimate(NamedTuple):
@@ -85,9 +85,10 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
     if gain_error < 0.15 * abs(guess.gain):
         fit = replace(fit, gain=Estimate(guess.gain, gain_error))
 
+    sure = 2 * period / 3  # The rest of a sample is for the times at which commands were logged.
     if missing := [name for name in ("delay", "lag", "gain") if getattr(fit, name) is None]:
         fit = fit.noting(f"The log can't tell {' or '.join(missing)}: the motion is too plain. {RICHER}")
-    elif delay_error > period or lag_error > max(period, guess.lag / 5) or gain_error > abs(guess.gain) / 20:
+    elif delay_error > sure or lag_error > max(sure, guess.lag / 5) or gain_error > abs(guess.gain) / 20:
         fit = fit.noting(f"The log tells these only roughly: see the intervals. {RICHER}")
     if fit.gain and not PLAUSIBLE_GAINS[0] < guess.gain < PLAUSIBLE_GAINS[1]:
         fit = fit.noting(f"A gain of {guess.gain:.3g} points to commands with another sign, unit or meaning.")

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -86,5 +87,17 @@ def test_a_file_cut_anywhere_is_read_up_to_the_cut(files, suffix, share):
 @pytest.mark.parametrize("content", [b"", b"time,a\n1,2\n" * 200])
 def test_a_file_of_another_type_is_refused(tmp_path, suffix, content):
     (tmp_path / f"x{suffix}").write_bytes(content)
-    with pytest.raises(InputError, match=r"x\."):
+    with pytest.raises(InputError, match=re.escape(str(tmp_path))):
         read_bag(tmp_path / f"x{suffix}")
+
+
+def test_hidden_files_are_no_part_of_a_bag(tmp_path):
+    (write_bag(tmp_path / "bag", MESSAGES) / "._bag.mcap").write_text("as macOS leaves on a USB stick")
+    assert positions(read_bag(tmp_path / "bag")) == POSITIONS
+
+
+@pytest.mark.parametrize("suffix", [".mcap", ".db3"])
+def test_a_topic_past_the_limit_is_refused(files, suffix, monkeypatch):
+    monkeypatch.setattr("steadyhand_lab.logs.topic.MAX_BYTES", 10_000)
+    with pytest.raises(InputError, match="/joint_states is larger than the limit"):
+        read_bag(files[suffix])

@@ -137,6 +137,11 @@ def test_a_joint_reported_within_one_turn_is_unwrapped(tmp_path):
         (CLEAN.replace("time", "when"), "--time"),
         (CLEAN.replace("lift.position", "pan.position"), "two columns named pan.position"),
         (CLEAN.replace("velocity_command", "torque"), "no commands"),
+        (
+            "time" + "".join(f",j{n}.position" for n in range(5000)) + "\n0" + ",0" * 5000,
+            "limit of 200 joints",
+        ),
+        ("time,a.position,a.velocity_command\n0,1,\n0.1,2,", "no commands for a: they are empty"),
         (CLEAN.replace(ROWS[9], "0.18,oops,0,0,0"), 'line 11: pan.position is "oops"'),
         (with_time("time", lambda time: round(1000 * time)), "--time-unit"),
         (with_time("time", lambda time: round(time, 1)), "more digits"),
