@@ -41,18 +41,20 @@ class Ensemble(nn.Module):
         """Learn the size of each input from a sample [rows, inputs]."""
         self.centre, self.scale = inputs.mean(0), inputs.std(0).clamp(min=1e-6)
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        """[copies, rows, outputs], from [rows, inputs] for all or [copies, rows, inputs]."""
-        hidden = ((inputs - self.centre) / self.scale).expand(self.copies, -1, -1)
+    def forward(self, inputs: Tensor, first: int | None = None) -> Tensor:
+        """[copies, rows, outputs], from [rows, inputs] or [copies, rows, inputs]. `first` limits copies."""
+        hidden = ((inputs - self.centre) / self.scale).expand(first or self.copies, -1, -1)
         for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
-            hidden = torch.baddbmm(bias, nn.functional.silu(hidden) if layer else hidden, weight)
+            hidden = torch.baddbmm(
+                bias[:first], nn.functional.silu(hidden) if layer else hidden, weight[:first]
+            )
         return hidden
 
-    def predict(self, inputs: Floats) -> Floats:
+    def predict(self, inputs: Floats, first: int | None = None) -> Floats:
         """`forward` for planning, on one thread, so that any machine with the same kernels agrees."""
         rows = torch.from_numpy(np.ascontiguousarray(inputs, dtype=np.float32))
         with torch.inference_mode(), threads(1):
-            return torch.cat([self(part) for part in rows.split(ROWS_A_CALL)], dim=1).numpy()
+            return torch.cat([self(part, first) for part in rows.split(ROWS_A_CALL)], dim=1).numpy()
 
     def fit(
         self,

@@ -58,7 +58,7 @@ class Traits:
 
 
 def inputs(traits: Traits, offset: Floats, offset_doubt: Floats, travel: Floats) -> Floats:
-    """[rows, INPUTS]. The glass is `offset` left of the jaw's axis, and the jaw goes `travel` past the touch."""
+    """[rows, INPUTS]. The glass is `offset` left of the jaw's axis. `travel` counts from the touch."""
     columns = (
         *(offset, offset_doubt, offset, offset, traits.waist, traits.widest),
         travel,

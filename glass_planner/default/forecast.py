@@ -51,7 +51,7 @@ def forecast(
     said = model.predict(
         picture.traits[glass], frame[moved][:, 1], pushes.xy_doubt[moved], contacts.travel[moved]
     )
-    topple = np.bincount(push, said.topple, len(moved))
+    topple = np.bincount(push, said.topple, len(moved)).astype(float)
 
     xy, spread, wobble = pushes.xy.copy(), np.zeros(moved.shape), np.zeros(moved.shape)
     xy[moved] += to_table(said.move, direction(pushes.actions[push, 0]))

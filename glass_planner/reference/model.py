@@ -47,8 +47,9 @@ def fit_reference(pushes: Mapping[str, np.ndarray], seed: int, epochs: int, prog
 
     def loss(rows: Tensor) -> Tensor:
         said, real = networks(inputs[rows]), outputs[rows]
+        misses = smooth_l1_loss(said[..., :TOPPLED], real[..., :TOPPLED], reduction="none", beta=0.1)
         return (
-            smooth_l1_loss(said[..., :TOPPLED], real[..., :TOPPLED], beta=0.1)
+            (misses * (1 - real[..., TOPPLED, None])).mean()  # A fallen glass has no landing.
             + binary_cross_entropy_with_logits(said[..., TOPPLED], real[..., TOPPLED], pos_weight=balance)
             + binary_cross_entropy_with_logits(said[..., BLOCKED], real[..., BLOCKED])
         )

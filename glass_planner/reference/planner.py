@@ -14,7 +14,7 @@ from glass_planner.reference.model import ReferenceModel
 from glass_planner.search import Schedule, search
 from glass_planner.taking import with_room
 from glass_planner.vetoes import Sieve, Tally
-from steadyhand_base.arrays import Floats
+from steadyhand_base.arrays import Bools, Floats
 from steadyhand_base.cell import CellFacts
 from steadyhand_base.pushing import Budget, Look
 
@@ -58,9 +58,14 @@ class ReferencePlanner:
         return Refusal({glass: tally.reason(row) for row, glass in enumerate(look.ids.tolist())})
 
     def _costs(self, look: Look, readings: list[Look], row: int, actions: Floats, tally: Tally) -> Floats:
-        """A candidate meets each jittered reading only if it has passed all before it."""
+        """Skips work that can't change the elites.
+
+        One copy screens for all. Candidates meet the jittered readings cheapest first, until enough pass.
+        """
         facts, sieve = self._facts, Sieve(tally, np.full(len(actions), row))
         sieve.keep({"are out of reach": features.in_reach(look, row, actions, facts)})
+        said = self._model.networks.predict(features.inputs(look, row, actions[sieve.alive]), first=1)
+        sieve.keep({"might topple a glass": expit(said[0, :, features.TOPPLED]) <= TOPPLE_LIMIT})
         living = actions[sieve.alive]
         moves, topple, blocked = self._forecast(look, row, living)
         distance, after = np.linalg.norm(moves, axis=-1), look.xy + moves
@@ -79,10 +84,21 @@ class ReferencePlanner:
                 "are past what the model knows": distance[:, row] <= living[:, 2] + OVERSHOOT,
             }
         )
-        for reading in readings:
-            _, topple, _ = self._forecast(reading, row, actions[sieve.alive])
-            sieve.keep({"might topple a glass": topple <= TOPPLE_LIMIT})
+        sieve.keep(
+            {"might topple a glass": self._steady(readings, row, actions[sieve.alive], cost[sieve.alive])}
+        )
         return sieve.costs(cost[sieve.alive])
+
+    def _steady(self, readings: list[Look], row: int, actions: Floats, cost: Floats) -> Bools:
+        steady, order = np.ones(len(actions), dtype=bool), np.argsort(cost, kind="stable")
+        for checked in range(0, len(order), SCHEDULE.elites):
+            if steady[order[:checked]].sum() >= SCHEDULE.elites:
+                break
+            some = order[checked : checked + SCHEDULE.elites]
+            for reading in readings:
+                steady[some] = self._forecast(reading, row, actions[some])[1] <= TOPPLE_LIMIT
+                some = some[steady[some]]
+        return steady
 
     def _forecast(self, look: Look, row: int, actions: Floats) -> tuple[Floats, Floats, Floats]:
         """The copies' mean moves, the worst copy's topple chance, and their mean chance of a block."""

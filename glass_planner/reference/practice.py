@@ -4,12 +4,15 @@ import numpy as np
 
 from glass_planner.decisions import Choice, Refusal
 from glass_planner.reference import features
-from glass_planner.reference.planner import ReferencePlanner
+from glass_planner.reference.planner import SPARE, ReferencePlanner
+from glass_planner.taking import with_room
 from steadyhand_base.arrays import Floats
 from steadyhand_base.pushing import Budget, Cell, Look
 
 PUSHES_A_TABLE = 6
 PLANNED_SHARE = 0.75
+THINNED_SHARE = 0.6
+"""Tables that first lose their glasses with room, as those that the planner meets do."""
 
 
 def practise(
@@ -22,6 +25,10 @@ def practise(
     rows: list[tuple[Floats, Floats]] = []
     budget = Budget(cell.facts)
     look = cell.look()
+    if rng.random() < THINNED_SHARE:
+        while takes := with_room(look.ids, look.xy, look.widest, SPARE, cell.facts):
+            cell.take(takes[0].glass)
+            look = cell.look()
     while len(rows) < PUSHES_A_TABLE and look.standing.all() and len(look.ids) > 1:
         if planner is not None and rng.random() < PLANNED_SHARE:
             while isinstance(decision := planner.decide([look], budget, None), list):
