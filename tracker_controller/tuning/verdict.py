@@ -15,6 +15,7 @@ NOT_ENOUGH_MOTION = "Not enough motion"
 PLAUSIBLE_GAINS = (0.2, 5.0)
 RICHER = "Record steps, or a sweep up to a few hertz."
 _SLIGHT_LAG = 0.02  # [s]
+_GAIN_DOUBT = 0.005  # of the gain: a bias from commands that the log missed, which no length of log removes
 
 
 class Estimate(NamedTuple):
@@ -83,7 +84,7 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
         shrunk = math.hypot(1, _frequency(windows, path) * (guess.delay + guess.lag)) - 1
         gain_error = math.hypot(gain_error, guess.gain * shrunk)
     if gain_error < 0.15 * abs(guess.gain):
-        fit = replace(fit, gain=Estimate(guess.gain, gain_error))
+        fit = replace(fit, gain=Estimate(guess.gain, math.hypot(gain_error, _GAIN_DOUBT * guess.gain)))
 
     sure = 2 * period / 3  # The rest of a sample is for the times at which commands were logged.
     if missing := [name for name in ("delay", "lag", "gain") if getattr(fit, name) is None]:

@@ -20,6 +20,7 @@ from servo_logs import (
 )
 
 from steadyhand_base.errors import InputError
+from steadyhand_lab.logs.episodes import lesson_in
 from steadyhand_lab.logs.flags import LogFlags
 from steadyhand_lab.logs.log import read_log
 
@@ -289,7 +290,7 @@ def test_a_broken_data_set_names_the_file(tmp_path, file, content, cause):
 
 @pytest.fixture(scope="module")
 def samples(tmp_path_factory):
-    folder, joints = tmp_path_factory.mktemp("samples"), [Joint(seconds=0.6, rate=50)]
+    folder, joints = tmp_path_factory.mktemp("samples"), [Joint(seconds=0.6, rate=50, gain=3)]
     (folder / "log.csv").write_text(csv_text(joints))
     return {
         "csv": (folder / "log.csv", folder / "log.csv"),
@@ -311,9 +312,13 @@ def test_damage_gives_ordered_finite_signals_or_one_line(samples, form, changes)
     file.write_bytes(damaged)
     try:
         with suppress(InputError):
-            for record in read(path).records():
+            log = read(path)
+            for record in log.records():
                 for time, value in (signal for take in record.takes for signal in take):
                     assert np.all(np.diff(time) > 0)
                     assert np.isfinite(value).all()
+            for episode in lesson_in(log).shown.episodes:
+                assert len(episode.poses) == len(episode.commands) + 1
+                assert np.isfinite(np.concatenate([episode.poses, episode.commands])).all()
     finally:
         file.write_bytes(whole)
