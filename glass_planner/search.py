@@ -20,14 +20,20 @@ class Schedule:
 
 
 def search(
-    judge: Callable[[Floats], Floats], low: Floats, high: Floats, schedule: Schedule, rng: np.random.Generator
+    judge: Callable[[Floats], Floats],
+    low: Floats,
+    high: Floats,
+    schedule: Schedule,
+    rng: np.random.Generator,
+    steer: Callable[[Floats], Floats] = lambda uniform: uniform,
 ) -> tuple[Floats, Floats]:
     """The cheapest action found by each search [searches, numbers], and its cost [searches].
 
     `low` and `high` [searches, numbers] bound the actions. An action's first number is a heading:
     it is averaged on the circle, and bounded in uniform draws alone. `judge` maps actions
     [searches, draws, numbers] to costs [searches, draws]. A cost that isn't finite is a veto, and
-    a search in which all was vetoed gives an infinite cost.
+    a search in which all was vetoed gives an infinite cost. `steer` may move the uniform draws
+    to where good actions are likelier.
     """
     low, high = low[:, None], high[:, None]
     mean, spread = np.zeros_like(low), np.zeros_like(low)
@@ -37,7 +43,7 @@ def search(
         shape = (len(low), draws, low.shape[-1])
         near = mean + spread * rng.standard_normal(shape)
         near[..., 1:] = near[..., 1:].clip(low[..., 1:], high[..., 1:])
-        actions = np.where(fitted, near, low + (high - low) * rng.random(shape))
+        actions = np.where(fitted, near, steer(low + (high - low) * rng.random(shape)))
         costs = judge(actions)
         costs = np.where(np.isfinite(costs), costs, np.inf)
         order = np.argsort(costs, axis=1, kind="stable")[:, : schedule.elites]

@@ -9,6 +9,7 @@ from glass_planner.default.contact import Candidates, tip_at
 from glass_planner.default.features import TRAVELS
 from glass_planner.default.forecast import Forecast, forecast
 from glass_planner.default.manner import Manner
+from glass_planner.default.menu import Menu
 from glass_planner.default.model import PushModel
 from glass_planner.default.picture import Picture
 from glass_planner.default.score import crowding
@@ -19,8 +20,8 @@ from steadyhand_base.cell import CellFacts
 from steadyhand_base.pushing import Push
 
 FLOORS = (0.03, 0.001, 0.002)
-FIRST = Schedule(draws=(96, 32, 32, 24), elites=5, floors=FLOORS)
-SECOND = Schedule(draws=(64, 16, 16), elites=4, floors=FLOORS)
+FIRST = Schedule(draws=(64, 24, 24, 16), elites=5, floors=FLOORS)
+SECOND = Schedule(draws=(40, 16, 12), elites=4, floors=FLOORS)
 SECTORS = 4
 """Searches round each side of each glass, as good pushes lie in separate clumps."""
 OPENINGS = 16
@@ -54,6 +55,7 @@ class Planning:
     ) -> None:
         self._picture, self._model, self._facts, self._manner, self._rng = picture, model, facts, manner, rng
         self._spare = manner.take_spare(picture)
+        self._menu = Menu(picture, model, self._widest_offset(), manner.topple_limit)
         self.tally = Tally(len(picture.ids))
 
     def best(self, pushes_left: Ints, depth: int) -> tuple[Choice, Forecast] | None:
@@ -107,7 +109,11 @@ class Planning:
             left = self._crowding(after.xy, np.hypot(after.spread, tables.spread[on]))
             return sieve.costs(tables.paid[on] + self._price(after) + left).reshape(actions.shape[:2])
 
-        actions, costs = search(judge, low, high, schedule, self._rng)
+        def steer(uniform: Floats) -> Floats:
+            offset, travel = self._menu.draw(target[:, None].repeat(uniform.shape[1], axis=1), self._rng)
+            return np.stack([uniform[..., 0], np.copysign(offset, uniform[..., 1]), travel], axis=-1)
+
+        actions, costs = search(judge, low, high, schedule, self._rng, steer)
         best = costs.argmin(axis=0, keepdims=True)
         push = Candidates(target[best], actions[best], tables.xy[table[best]], doubt[table[best]])
         return int(table[best[0]]), push, float(costs.min())
