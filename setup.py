@@ -45,7 +45,7 @@ setup(
         "numpy>=1.26",
         "pandas>=2.1",
         "pillow>=10",
-        "pyarrow>=15",
+        "pyarrow>=15,<26",  # 26 fails to import beside Ubuntu 24.04's NumPy 1.26, but does not declare it
         "pydantic>=2.7",
         "pyyaml>=6",
         "rich>=13",

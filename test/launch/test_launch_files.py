@@ -1,7 +1,6 @@
 """Every launch file, under launch_testing or `ros2 launch` itself."""
 
 import csv
-import importlib.util
 import os
 import signal
 import subprocess
@@ -9,18 +8,15 @@ import sys
 from pathlib import Path
 
 import pytest
-from probing import alive, children, wait_for
 
 from steadyhand_base.chunk import KINDS
 from steadyhand_lab.graph.domains import reserved_domain
 
-pytestmark = [
-    pytest.mark.ros,
-    pytest.mark.skipif(
-        not all(map(importlib.util.find_spec, ("launch_ros", "launch_testing", "ros2launch"))),
-        reason="launch_ros is not installed: it comes with a full ROS 2, and not with the wheels",
-    ),
-]
+pytest.importorskip("launch_ros", reason="launch_ros comes with a full ROS 2, and not with the wheels")
+
+from probing import alive, children, wait_for
+
+pytestmark = pytest.mark.ros
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 ROS2_LAUNCH = ["ros2", "launch", "steadyhand"]
