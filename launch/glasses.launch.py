@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from launch import LaunchDescription
 from pydantic import Field
 
-from launch import LaunchDescription
 from steadyhand_base.chunk import Kind
 from steadyhand_lab.experiments.clearing import SHOWCASE, ClearSettings
 from steadyhand_lab.graph.description import Graph

@@ -20,8 +20,9 @@ from steadyhand_lab.views.shapes import Scene, Shape, disc, label, line, ring, s
 ARM_HEIGHT = 0.42
 """The arm's plane, above the jaw's highest [m]."""
 _GLASS, _TABLE, _JAW = "#a9d3ef", "#efe9df", "#7d8896"
-_INSIDE = "#6fa5cc"
-_LINE = 70  # Letters in a line of the caption.
+_INSIDE = "#86b8dc"
+_LINE = 40  # Letters in a line of the caption.
+_CAPTION = (0.48, 0.18, 0.17)
 _PAINT = 0.001  # Marks lie this far above the table.
 
 
@@ -30,6 +31,8 @@ class CellScene:
 
     def __init__(self) -> None:
         self.state: Any = None
+        self.lift_at = BENCHMARK.zone[0][0], BENCHMARK.zone[1][0]
+        """Where the arm holds the jaw, or last held it [m]."""
         self._laid: tuple[int, Table] | None = None
         self._rounds: dict[int, Round] = {}
 
@@ -39,6 +42,8 @@ class CellScene:
             self._rounds = {number: each for number, each in self._rounds.items() if number >= state.round}
         if self.state is None or _when(state) > _when(self.state):
             self.state = state
+            for x, y, *_ in self._jaw_poses:
+                self.lift_at = x, y
 
     def decided(self, decision: Any) -> None:
         self._rounds.setdefault(decision.round, Round()).decided(decision)
@@ -69,9 +74,8 @@ class CellScene:
             return self.shapes()
         reasons = [f"Glass {glass}: {reason}" for glass, reason in self._told.refusals.items()]
         lines = [line for words in (*self.caption, *reasons) for line in textwrap.wrap(words, _LINE)]
-        place = (*np.mean(BENCHMARK.zone, axis=1), ARM_HEIGHT + 0.03 + 0.008 * len(lines))
         lift = [disc(_JAW, jaw[:2], 0.003, jaw[2], ARM_HEIGHT) for jaw in self._jaw_poses]
-        return self.shapes() | {"caption": [label(INK, 0.016, place, "\n".join(lines))], "lift": lift}
+        return self.shapes() | {"caption": [label(INK, 0.019, _CAPTION, "\n".join(lines))], "lift": lift}
 
     def shapes(self) -> Scene:
         (west, east), (south, north) = BENCHMARK.zone

@@ -16,7 +16,6 @@ from steadyhand_lab.views.shapes import Scene, Shape, rotation
 
 SHARPNESS = 2
 """Pictures are painted this many times too large, and then shrunk to smooth their edges."""
-_FLAT = 0.01  # Whatever is centred lower than this [m] is painted first, in the scene's order.
 _LIGHT = np.array([-0.45, -0.4, 0.8])
 
 Colour = tuple[int, ...]
@@ -75,10 +74,11 @@ def paint(scene: Scene, camera: Camera) -> Image.Image:
 
 
 def _order(shape: Shape) -> tuple[int, float, float]:
+    """The table and the marks on it come first, in the scene's order, and words last."""
     _, y, z = shape.position
     if shape.form == "text_view_facing":
         return 2, 0, 0
-    return (0, 0, 0) if z < _FLAT else (1, -round(y, 2), z)
+    return (0, 0, 0) if z <= 0 else (1, -round(y, 2), z)
 
 
 @functools.lru_cache(maxsize=2048)
