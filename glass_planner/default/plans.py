@@ -30,7 +30,7 @@ WORTHWHILE = 0.08
 GOOD_ENOUGH = 0.25
 """A single push that gains less than this, in glasses, is set against plans of two."""
 TRAVEL_COST = 0.5
-WOBBLE_COST = 0.3
+WOBBLE_COST = 0.8
 BYSTANDER_COST = 0.2
 """For each other glass that the jaw is to move, as that touch isn't felt for."""
 OUTSIDE_COST = 4.0
