@@ -59,7 +59,7 @@ class Worker:
             except Exception as error:
                 outcome.set_exception(error)
 
-        self._send(lambda: self._node.executor.create_task(errand))
+        self._send(lambda: self._node.spinner.create_task(errand))
         while not concurrent.futures.wait([outcome], POLL_SECONDS).done:
             self.check()
             meanwhile()
