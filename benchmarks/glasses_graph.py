@@ -15,7 +15,7 @@ from steadyhand_lab.graph.glasses import glasses_graph
 from steadyhand_lab.graph.supervisor import run_graph
 from steadyhand_lab.table_files import TableSource
 
-FIRST, LAST = 0, 8
+FIRST, LAST = 0, 4
 
 
 def milliseconds_a_push(jaw: str, folder: Path) -> None:
@@ -36,7 +36,7 @@ def milliseconds_a_push(jaw: str, folder: Path) -> None:
 def seconds(label: str, *words: object) -> None:
     start = time.perf_counter()
     subprocess.run(
-        [sys.executable, "-m", "steadyhand_lab", *map(str, words)], capture_output=True, check=True
+        [sys.executable, "-m", "steadyhand_lab", *map(str, words)], stdout=subprocess.DEVNULL, check=True
     )
     print(f"{label}: {time.perf_counter() - start:.1f} s")
 
