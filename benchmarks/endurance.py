@@ -56,7 +56,7 @@ def sway(node: Node, run: Run, minutes: float) -> None:
         spin(node, 60 * minutes / PARTS)
         return ages
 
-    phase(f"{minutes:g} minutes of chunks, from request to arrival", run, measure)
+    phase(f"{minutes:g} minutes of chunks, by their age on arrival (to within a tick)", run, measure)
     node.destroy_subscription(listener)
 
 

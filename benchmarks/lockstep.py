@@ -23,7 +23,7 @@ ROUNDS = 3
 BARE = [sys.executable, str(Path(__file__).with_name("bare_rclpy.py"))]
 
 
-def bare_trips(seconds: float = 2.0) -> float:
+def bare_trips(seconds: float = 1.0) -> float:
     with reserved_domain() as domain:
         environment = os.environ | discovery_environment("LOCALHOST") | {"ROS_DOMAIN_ID": str(domain)}
         with subprocess.Popen([*BARE, "pong"], env=environment) as pong:
@@ -43,16 +43,25 @@ def graph_steps(trials: list[Trial], record: bool = False) -> float:
     return steps / (ends[-1] - ends[0])
 
 
-def main() -> None:
-    rounds = [(bare_trips(), graph_steps([Trial(runs=30)])) for _ in range(ROUNDS)]
+def compare(title: str, others: bool) -> None:
+    rounds = [(bare_trips(), graph_steps([Trial(runs=20)])) for _ in range(ROUNDS)]
     bare, one_arm = (statistics.median(column) for column in zip(*rounds, strict=True))
-    print(f"bare rclpy, default executor:  {bare:6.0f} round trips a second (median of {ROUNDS})")
-    for label, rate in (
-        ("one arm:", one_arm),
-        ("one arm, chunks of 1:", graph_steps([Trial(runs=15, chunk=1)])),
-        ("three arms, recorded:", graph_steps([Trial(runs=15, kind=kind) for kind in KINDS], record=True)),
-    ):
-        print(f"{label:<31}{rate:6.0f} control steps a second, {rate / bare:.2f} times the round trips")
+    rates = {"one arm:": one_arm}
+    if others:
+        rates["one arm, chunks of 1:"] = graph_steps([Trial(runs=10, chunk=1)])
+        rates["three arms, recorded:"] = graph_steps(
+            [Trial(runs=10, kind=kind) for kind in KINDS], record=True
+        )
+    print(f"{title}\n  bare rclpy, default executor: {bare:6.0f} round trips a second")
+    for label, rate in rates.items():
+        print(f"  {label:<30}{rate:6.0f} control steps a second, {rate / bare:.2f} times the round trips")
+
+
+def main() -> None:
+    cores = os.sched_getaffinity(0)
+    compare(f"On {len(cores)} cores (the first two rows are medians of {ROUNDS})", others=True)
+    os.sched_setaffinity(0, {max(cores)})
+    compare("With every process of both on one core", others=False)
 
 
 if __name__ == "__main__":

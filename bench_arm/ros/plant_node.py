@@ -14,6 +14,7 @@ from bench_arm.plant import Plant
 from bench_arm.plant_settings import PlantNodeSettings, joint_names
 from steadyhand_base.ros.actions import serve
 from steadyhand_base.ros.shell import ShellNode, run_node
+from steadyhand_base.ros.unpacking import command_values
 from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds, to_stamp
 
 GAP_SECONDS = 1.0  # between two runs, which is how a tracker tells them apart
@@ -32,7 +33,7 @@ class PlantNode(ShellNode[PlantNodeSettings]):
         self._state = JointState(name=joint_names(course.joints))
         qos = LOSSLESS if lockstep else RELIABLE
         self._states = self.create_publisher(JointState, "joint_states", qos)
-        self.create_subscription(Float64MultiArray, "commands", self._on_command, qos)
+        self.create_subscription(Float64MultiArray, "commands", self._on_command, qos, raw=True)
         self.create_timer(WATCH_SECONDS, self._watch)
         if not lockstep:
             self.create_timer(course.dt, self._advance)
@@ -48,6 +49,7 @@ class PlantNode(ShellNode[PlantNodeSettings]):
         self._poses = [self._plant.pose]
         self._command = np.zeros_like(self._plant.pose)
         self._cancelled = False
+        self._located_at, self._leeway = self._plant.pose[0], 0.0
         self._start = max(to_seconds(goal.request.start), self._now + GAP_SECONDS)
         if not settings.lockstep:
             self._start = self.get_clock().now().nanoseconds * 1e-9
@@ -56,13 +58,14 @@ class PlantNode(ShellNode[PlantNodeSettings]):
         (goal.canceled if goal.is_cancel_requested else goal.abort if result.message else goal.succeed)()
         return result
 
-    def _on_command(self, message: Float64MultiArray) -> None:
+    def _on_command(self, data: bytes) -> None:
         if not self._goal:
             return
-        if len(message.data) != self.settings.course.joints or not math.isfinite(sum(message.data)):
+        values = command_values(data)
+        if len(values) != self.settings.course.joints or not math.isfinite(sum(values)):
             self._end(f"a command is not {self.settings.course.joints} finite numbers.")
             return
-        self._command, self._heard = np.array([message.data]), time.monotonic()
+        self._command, self._heard = np.array([values]), time.monotonic()
         if self.settings.lockstep:
             self._advance()
 
@@ -89,7 +92,17 @@ class PlantNode(ShellNode[PlantNodeSettings]):
         self._state.position = self._plant.pose[0].tolist()
         self._states.publish(self._state)
         # Worked out now, while the tracker is busy with the state.
-        self._arrived = len(self._poses) > course.steps or course.finished(self._plant.pose)[0]
+        self._arrived = len(self._poses) > course.steps or self._on_the_mat()
+
+    def _on_the_mat(self) -> bool:
+        """The cup is located only once the joints have turned far enough to have brought it there."""
+        if math.dist(self._state.position, self._located_at) < self._leeway:
+            return False
+        course = self.settings.course
+        lever = sum(course.links) * math.sqrt(course.joints)  # no radian of turning moves the cup further
+        self._located_at = self._state.position
+        self._leeway = (course.finish - float(course.cup(self._plant.pose)[0][0])) / lever
+        return bool(course.finished(self._plant.pose)[0])
 
     def _watch(self) -> None:
         if not self._goal:

@@ -15,6 +15,7 @@ from steadyhand_base.ros.shell import ShellNode
 
 PATIENCE_SECONDS = 60.0
 POLL_SECONDS = 0.02
+SOON_SECONDS = 0.0001
 _STEADY = Clock(clock_type=ClockType.STEADY_TIME)
 
 # Every change of status publishes all the goals that a server still keeps. With rclpy's default of
@@ -77,7 +78,7 @@ async def together(node: ShellNode[Any], *works: Awaitable[None]) -> None:
         return None
 
     tasks = [node.spinner.create_task(outcome, work) for work in works]
-    for error in [await task for task in tasks]:
+    for error in [await _promptly(node, task) for task in tasks]:
         if error:
             raise error
 
@@ -85,7 +86,13 @@ async def together(node: ShellNode[Any], *works: Awaitable[None]) -> None:
 async def achieve(client: ActionClient, goal: Any, on_feedback: Callable[[Any], None] | None = None) -> Any:
     """Send a goal and await its end. The answer has a `status` and a `result`."""
     relay = on_feedback and (lambda message: on_feedback(message.feedback))
-    handle = await client.send_goal_async(goal, feedback_callback=relay)
+    handle = await _promptly(client._node, client.send_goal_async(goal, feedback_callback=relay))
     if not handle.accepted:
         raise SteadyhandError(f"{type(goal).__name__.removesuffix('_Goal')} rejected its goal.")
-    return await handle.get_result_async()
+    return await _promptly(client._node, handle.get_result_async())
+
+
+def _promptly(node: ShellNode[Any], future: Future) -> Future:
+    """EventsExecutor resumes a waiting task only after an event, so a timer follows the future's end."""
+    future.add_done_callback(lambda _: node.spinner.create_task(pause, node, SOON_SECONDS))
+    return future

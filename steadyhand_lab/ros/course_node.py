@@ -35,6 +35,7 @@ class _Arm:
         self._node = node
         self._space = space
         self._chunks: list[Chunk] = []
+        self._untraced: RunCourse.Result | None = None
         self._plant = ActionClient(node, RunCourse, f"{space}/run_course")
         qos = LOSSLESS if node.settings.lockstep else RELIABLE
         node.create_subscription(Chunk, f"{space}/chunk", lambda chunk: self._chunks.append(chunk), qos)
@@ -49,15 +50,23 @@ class _Arm:
         result = (await achieve(self._plant, goal, lambda step: self._node.tell_time(step.stamp))).result
         if result.message or not result.positions:
             raise SteadyhandError(f"{self._space}/plant gave up run {index}: {result.message}")
-        poses = np.reshape(result.positions, (-1, self.trial.course.joints))
+        self._untraced = result
+
+    async def trace(self) -> None:
+        """Work out the last run's trace. It can go on while the next run does."""
+        if not (result := self._untraced):
+            return
+        self._untraced, course, index = None, self.trial.course, len(self.traces)
+        start, poses = to_seconds(result.start), np.reshape(result.positions, (-1, course.joints))
 
         def traced() -> bool:
-            trace, whole = retrace(self.trial, to_seconds(result.start), poses, self._chunks)
+            trace, whole = retrace(self.trial, start, poses, self._chunks)
             self.traces[index:] = [trace]
             return whole or not self._node.settings.lockstep
 
         await until(self._node, traced, f"a chunk of {self._space}/policy")
-        self._chunks.clear()
+        end = start + len(poses) * course.dt
+        self._chunks = [chunk for chunk in self._chunks if to_seconds(chunk.header.stamp) > end]
 
     async def _publisher(self, topic: str, name: str) -> None:
         full = self._node.resolve_topic_name(f"{self._space}/{topic}")
@@ -81,10 +90,13 @@ class CourseNode(Conductor[CourseSettings]):
         for index in range(runs):
             start = GAP_SECONDS + index * span
             self.tell_time(to_stamp(start))
-            await together(self, *(arm.run(index, start) for arm in self._arms if index < arm.trial.runs))
+            going = [arm.run(index, start) for arm in self._arms if index < arm.trial.runs]
+            await together(self, *going, *(arm.trace() for arm in self._arms))
             self.announce(f"run {index + 1} of {runs} is over")
             if not self.settings.lockstep:
                 await pause(self, GAP_SECONDS + 4 * max(trial.course.dt for trial in trials))
+        for arm in self._arms:
+            await arm.trace()
         traces = [arm.traces for arm in self._arms]
         save_traces(self.settings.folder, trials, traces)
         if self.settings.report:

@@ -8,7 +8,8 @@ from steadyhand.msg import Chunk, ChunkRequest
 
 from steadyhand_base.errors import InputError, SteadyhandError
 from steadyhand_base.ros.shell import ShellNode
-from steadyhand_base.ros.wire import LOSSLESS, to_seconds
+from steadyhand_base.ros.unpacking import StateReader
+from steadyhand_base.ros.wire import LOSSLESS
 from tracker_controller.controller import Controller
 from tracker_controller.ros.messages import chunk_offer, request_message
 from tracker_controller.settings import TrackerSettings
@@ -22,23 +23,24 @@ class LockStep:
         self._controller = controller
         self._now = -math.inf
         self._asked: ChunkRequest | None = None
+        self._states = StateReader()
         self._command = Float64MultiArray()
         self._commands = node.create_publisher(Float64MultiArray, "commands", LOSSLESS)
         self._requests = node.create_publisher(ChunkRequest, "chunk_request", LOSSLESS)
-        node.create_subscription(JointState, "joint_states", self._on_state, LOSSLESS)
+        node.create_subscription(JointState, "joint_states", self._on_state, LOSSLESS, raw=True)
         node.create_subscription(Chunk, "chunk", self._on_chunk, LOSSLESS)
 
     def close(self) -> None:
         """The simulator waits for each command, so there is no motion to stop."""
 
-    def _on_state(self, state: JointState) -> None:
-        controller, now = self._controller, to_seconds(state.header.stamp)
+    def _on_state(self, data: bytes) -> None:
+        controller, (now, names, positions) = self._controller, self._states.read(data)
         if self._now == -math.inf:
             controller.begin(now)
         elif abs(controller.lateness(now)) > controller.settings.dt / 2:
             controller.halt(now)
         self._now = now
-        controller.senses.read(state.name, state.position, now)
+        controller.senses.read(names, positions, now)
         if silent := controller.senses.silent(since=now):
             self._node.finish(SteadyhandError(f"a joint state has no position for {', '.join(silent)}."))
         elif asked := controller.request():

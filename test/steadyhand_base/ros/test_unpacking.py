@@ -1,0 +1,32 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rclpy.serialization import serialize_message
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray, MultiArrayDimension
+
+from steadyhand_base.ros.unpacking import StateReader, command_values
+from steadyhand_base.ros.wire import to_seconds, to_stamp
+
+NAMES = st.text("abé_1", max_size=9)
+NUMBERS = st.lists(st.floats(-1e6, 1e6), max_size=4)
+
+
+@settings(derandomize=True, deadline=None)
+@given(values=NUMBERS, labels=st.lists(NAMES, max_size=1))
+def test_a_command_is_read_as_it_was_written(values, labels):
+    command = Float64MultiArray(data=values)
+    command.layout.dim = [MultiArrayDimension(label=label) for label in labels]
+    assert list(command_values(serialize_message(command))) == values
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(NAMES, st.lists(NAMES, max_size=3), NUMBERS), min_size=1, max_size=3))
+def test_states_are_read_as_they_were_written_whether_or_not_their_shape_repeats(shapes):
+    reader = StateReader()
+    for frame, names, numbers in shapes:
+        for shift in (0.0, 1.25, 7.5):
+            positions = [number + shift for number in numbers]
+            state = JointState(name=names, position=positions, velocity=numbers)
+            state.header.frame_id, state.header.stamp = frame, to_stamp(shift)
+            stamp, read_names, read = reader.read(serialize_message(state))
+            assert (stamp, list(read_names), list(read)) == (to_seconds(state.header.stamp), names, positions)
