@@ -4,6 +4,7 @@ Glasses at rest sleep, and while all of them do, the jaw jumps to where it could
 """
 
 import copy
+import logging
 import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
@@ -25,6 +26,9 @@ LOOK_AHEAD = 600
 BLOCK = 0.04
 """Seconds of physics between checks for rest."""
 RACK_X = -10.0
+
+# MuJoCo would print its warnings on standard output, and leave a file in the user's folder.
+mujoco.set_mju_user_warning(logging.getLogger("mujoco").warning)
 
 
 class Moved(NamedTuple):
