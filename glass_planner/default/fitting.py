@@ -20,11 +20,6 @@ from glass_planner.ensemble import Ensemble, Progress
 
 CLOSE_CALL = (0.9, 1.0)
 """Leans, as shares of the falling angle, over which the topple label rises from 0 to 1."""
-WIDE_ROLL = (0.3, 0.6)
-"""Swings of a rolling glass, as shares of its foot's radius, over which that label rises to `LATE_FALL`.
-
-Such a roll can grow, and the glass then falls during some later move."""
-LATE_FALL = 0.7
 FULL_WOBBLE = 0.004
 """A swing of the base at which the wobble label reaches 1 [m]."""
 SWAY_QUANTILE = 0.95
@@ -47,9 +42,7 @@ class _Lessons:
         )
         self._first, self._count = torch.from_numpy(first[glass]), torch.from_numpy(counts[glass])
         real = [rows["lean"], np.log(rows["force"]), rows["move"] / f.UNIT, rows["sway"] / f.UNIT]
-        late_fall = np.interp(2 * rows["wobble"] / rows["foot"], WIDE_ROLL, (0, LATE_FALL))
-        topple = np.maximum(np.interp(rows["lean"], CLOSE_CALL, (0, 1)), late_fall)
-        real += [(rows["wobble"] / FULL_WOBBLE).clip(max=1), topple]
+        real.append((rows["wobble"] / FULL_WOBBLE).clip(max=1))
         self.real = torch.from_numpy(np.column_stack(real).astype(np.float32))
         self.blur()
 
@@ -115,8 +108,8 @@ def _say(networks: Ensemble, inputs: Tensor, sideways: Tensor, doubt: Tensor) ->
 
 def _loss(said: Tensor, real: Tensor, miss: Tensor, drift: Tensor, stood: Tensor) -> Tensor:
     """`miss` is this push's landing error and `drift` that of the rollout so far."""
-    lean, force, sway = real[..., 0], real[..., 1], real[..., 4:-2]
-    wobble, topple = real[..., -2], real[..., -1]
+    lean, force, sway, wobble = real[..., 0], real[..., 1], real[..., 4:-1], real[..., -1]
+    label = ((lean - CLOSE_CALL[0]) / (CLOSE_CALL[1] - CLOSE_CALL[0])).clamp(0, 1)
     short = sway - said[..., f.SWAY]
     landing = (
         0.15 * _laplace(miss, said[..., f.MOVE_SPREAD]).sum(-1)
@@ -125,7 +118,7 @@ def _loss(said: Tensor, real: Tensor, miss: Tensor, drift: Tensor, stood: Tensor
         + 0.5 * binary_cross_entropy_with_logits(said[..., f.WOBBLE], wobble, reduction="none")
         + 2.0 * torch.maximum(SWAY_QUANTILE * short, (SWAY_QUANTILE - 1) * short).mean(-1)
     )
-    falling = 2.0 * binary_cross_entropy_with_logits(said[..., f.TOPPLE], topple)
+    falling = 2.0 * binary_cross_entropy_with_logits(said[..., f.TOPPLE], label)
     return falling + (said[..., f.LEAN] - lean).abs().mean() + (landing * stood[..., 0]).mean()
 
 

@@ -12,8 +12,8 @@ class Manner:
     looks: int = 0
     """Most looks a decision. 0 shares out the cell's budget."""
     depth: int = 2
-    topple_limit: float = 0.01
-    topple_cost: float = 60.0
+    topple_limit: float = 0.006
+    topple_cost: float = 50.0
     """In glasses left on the table."""
     take_sigmas: float = 2.8
     remembers: bool = True

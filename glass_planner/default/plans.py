@@ -26,11 +26,12 @@ SECTORS = 4
 """Searches round each side of each glass, as good pushes lie in separate clumps."""
 OPENINGS = 16
 """First pushes that a second is sought for."""
-WORTHWHILE = 0.08
+WORTHWHILE = 0.06
 GOOD_ENOUGH = 0.25
 """A single push that gains less than this, in glasses, is set against plans of two."""
 TRAVEL_COST = 0.5
-WOBBLE_COST = 0.8
+WOBBLE_COST = 0.6
+"""For leaving a glass rolling, as a roll can grow into a fall."""
 BYSTANDER_COST = 0.2
 """For each other glass that the jaw is to move, as that touch isn't felt for."""
 OUTSIDE_COST = 4.0

@@ -11,7 +11,7 @@ from steadyhand_lab.training.lines import Aim, aimed, anywhere, collect_shard
 from steadyhand_lab.training.veto import with_measured_veto
 from steadyhand_lab.training.workshop import Rows, Workshop, joined
 
-ROUNDS = (("random-lines", 70, 12), ("aimed-lines", 90, 10), ("better-aimed-lines", 80, 36))
+ROUNDS = (("random-lines", 70, 12), ("aimed-lines", 90, 10), ("better-aimed-lines", 80, 20))
 """Each round's name, its shards, and the epochs of the fit that follows it, on all the data so far."""
 
 

@@ -36,10 +36,11 @@ def with_measured_veto(model: PushModel, workshop: Workshop) -> PushModel:
     """The model at the least caution that passes, with that trial's counts under `about["veto"]`."""
     for caution in CAUTIONS:
         model = replace(model, about={**model.about, "caution": caution})
-        tables = workshop.collect(f"trial-at-caution-{caution}", partial(_clear_some, model), SHARDS)
+        tables = workshop.collect(f"veto-trial-{caution}", partial(_clear_some, model), SHARDS)
         pushes, toppled = int(tables["pushes"].sum()), int(tables["toppled"].sum())
         if tables["toppled"].mean() <= MOST_TOPPLED:
             counts = {"tables": len(tables["pushes"]), "pushes": pushes, "toppled": toppled}
+            counts |= {name: int(tables[name].sum()) for name in ("glasses", "racked")}
             veto = {
                 **counts,
                 "expected": float(tables["chance"].sum()),
@@ -55,5 +56,6 @@ def _clear_some(model: PushModel, rng: np.random.Generator) -> Rows:
         cell = SimulatedCell(numbered_table(training_number(rng)))
         clearing = clear_table(cell, DefaultPlanner(model, cell.facts, SEARCH_SEED, Manner()))
         chances = [action.topple_chance or 0.0 for action in clearing.actions if isinstance(action, Choice)]
-        rows.append((len(chances), sum(chances), "toppled" in cell.fates(clearing.refusals)))
-    return dict(zip(("pushes", "chance", "toppled"), np.array(rows).T, strict=True))
+        fates = cell.fates(clearing.refusals)
+        rows.append((len(chances), sum(chances), "toppled" in fates, len(fates), fates.count("racked")))
+    return dict(zip(("pushes", "chance", "toppled", "glasses", "racked"), np.array(rows).T, strict=True))
