@@ -30,6 +30,24 @@ def test_one_push_parts_a_pair_and_explains_itself():
     assert push.landed == pytest.approx(push.predicted, abs=0.003)
 
 
+@pytest.mark.parametrize("seed", [0, 1])
+def test_depth_1_refuses_a_table_that_depth_2_clears(seed):
+    """A, on a narrow foot, can't be moved. B is in the zone's corner, and its only way out is past A.
+
+    So the push that opens the way brings B closer to A.
+    """
+    table = table_of("tapered_glass", (153, 0.582, -0.178), (95, 0.632, -0.088))
+    shallow = clear(SimulatedCell(table, seed), depth=1)
+    assert (shallow.actions, set(shallow.refusals)) == ([], {0, 1})
+
+    cell = SimulatedCell(table, seed)
+    deep = clear(cell, depth=2)
+    assert cell.fates(deep.refusals) == ["racked", "racked"]
+    assert (pushes(deep)[0].push.glass, pushes(deep)[0].depth) == (1, 2)
+    before, between = (np.linalg.norm(poses[0, :2] - poses[1, :2]) for poses in cell.history[:2])
+    assert between < before
+
+
 def test_the_same_table_gets_the_same_pushes():
     once, again = (clear(SimulatedCell(numbered_table(5))).actions for _ in range(2))
     assert once == again
