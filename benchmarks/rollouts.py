@@ -30,8 +30,8 @@ from steadyhand_base.pushing import Push
 from steadyhand_base.storage import load_arrays
 from steadyhand_lab.training.workshop import SHARD_FORMAT, joined
 
-EPOCHS = 8
-GLASSES = 300
+EPOCHS = 5
+GLASSES = 200
 TRIED = 200
 DOUBT = 0.0005
 

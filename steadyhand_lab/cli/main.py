@@ -39,6 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if words[:1] in (["-h"], ["--help"]):
         print(_overview())
         return 0
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs inherit it ignored.
     signal.signal(signal.SIGTERM, _stop)
     try:
         _run(words if words and not words[0].startswith("-") else [DEFAULT, *words])
