@@ -90,7 +90,7 @@ class World:
 
     def move_jaw(self, path: Floats, limit: float) -> Moved:
         """Put the tip at each row of `path` [steps, 3] and step, until the jaw's force passes `limit`."""
-        model, data = self._model, self._data
+        model, data, step, hypot = self._model, self._data, mujoco.mj_step, math.hypot
         tip, force, asleep = data.mocap_pos[0].data, data.sensordata.data, data.tree_asleep.data
         done, peak = 0, 0.0
         while done < len(path):
@@ -100,11 +100,12 @@ class World:
                 if free == LOOK_AHEAD:
                     continue
             for tip[0], tip[1], tip[2] in path[done : done + self._block].tolist():
-                mujoco.mj_step(model, data)
+                step(model, data)
                 done += 1
-                peak = max(peak, math.hypot(*force))
-                if peak > limit:
-                    return Moved(done, True, peak)
+                if (felt := hypot(force[0], force[1], force[2])) > peak:
+                    peak = felt
+                    if peak > limit:
+                        return Moved(done, True, peak)
             if self.observer is not None:
                 self.observer(data.qpos)
         data.mocap_pos[0] = path[-1]
