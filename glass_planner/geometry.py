@@ -37,6 +37,11 @@ def first_touch(left: Floats, radii: Floats, facts: CellFacts) -> Floats:
     return np.asarray(touch)
 
 
+def widest_offset(radii: Floats, facts: CellFacts) -> Floats:
+    """[...]: how far from the jaw's axis a glass of these `radii` [..., boxes] can be, and still be met."""
+    return (radii + [box.width / 2 for box in facts.jaw]).max(axis=-1)
+
+
 def jaw_clearance(along: Floats, left: Floats, first: Floats, last: Floats, facts: CellFacts) -> Floats:
     """Distance from a point to the ground that the jaw covers as its tip goes from `first` to `last`."""
     nearest = np.inf

@@ -25,8 +25,7 @@ class Menu:
         self._cells = np.indices(GRID.tolist()).reshape(2, -1).T
         glass = np.arange(len(widest_offset)).repeat(len(self._cells))
         offset, travel = self._pushes(glass, np.tile(self._cells + 0.5, (len(widest_offset), 1)))
-        doubt = np.hypot(picture.xy_doubt, picture.wobble_doubt)[glass]
-        said = model.predict(picture.traits[glass], offset, doubt, travel)
+        said = model.predict(picture.traits[glass], offset, picture.aim_doubt[glass], travel)
         useful = (np.linalg.norm(said.move, axis=1).clip(*MOVES) / MOVES[1]) ** 1.5
         weights = useful / (1 + (said.topple / topple_limit) ** 2) + LEAST_SHARE
         below = weights.reshape(len(widest_offset), -1).cumsum(axis=1)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from glass_planner.default.features import Traits
 from steadyhand_base.arrays import Floats, Ints
 
@@ -21,3 +23,8 @@ class Picture:
     """How far inside the zone it has to be seen to count as inside. Negative if nobody has pushed it."""
     radii: Floats
     """[3, glasses, boxes]: the radius that each box of the jaw would meet: at most, likely and at least."""
+
+    @property
+    def aim_doubt(self) -> Floats:
+        """Of where it will be when the jaw meets it."""
+        return np.hypot(self.xy_doubt, self.wobble_doubt)

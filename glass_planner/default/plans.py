@@ -13,6 +13,7 @@ from glass_planner.default.menu import Menu
 from glass_planner.default.model import PushModel
 from glass_planner.default.picture import Picture
 from glass_planner.default.score import crowding
+from glass_planner.geometry import widest_offset
 from glass_planner.search import Schedule, search
 from glass_planner.vetoes import Sieve, Tally
 from steadyhand_base.arrays import Bools, Floats, Ints
@@ -99,7 +100,7 @@ class Planning:
             )
             for end in (0, 1)
         )
-        doubt = np.hypot(np.hypot(self._picture.xy_doubt, self._picture.wobble_doubt), tables.spread)
+        doubt = np.hypot(self._picture.aim_doubt, tables.spread)
 
         def judge(actions: Floats) -> Floats:
             on, aimed = table.repeat(actions.shape[1]), target.repeat(actions.shape[1])
@@ -140,7 +141,7 @@ class Planning:
     def _widest_offset(self) -> Floats:
         if not self._manner.glances:
             return np.full(len(self._picture.ids), self._facts.jaw[0].width / 2)
-        return (self._picture.radii[1] + [box.width / 2 for box in self._facts.jaw]).max(axis=1)
+        return widest_offset(self._picture.radii[1], self._facts)
 
     def _price(self, after: Forecast) -> Floats:
         effort = TRAVEL_COST * after.pushes.actions[:, 2] + BYSTANDER_COST * (after.moved.sum(axis=1) - 1)

@@ -11,7 +11,7 @@ from bench_arm.cell.trials import Rig, radii_at_jaw
 from glass_planner.default.aiming import tempting_pushes
 from glass_planner.default.features import BEARINGS, FRICTION_PRIOR, FRICTIONS, MOST_STRAY, TRAVELS
 from glass_planner.default.model import PushModel
-from glass_planner.geometry import first_touch
+from glass_planner.geometry import first_touch, widest_offset
 from steadyhand_base.arrays import Floats
 from steadyhand_base.cell import BENCHMARK, KINDS
 from steadyhand_lab.training.workshop import Rows, training_number
@@ -47,7 +47,7 @@ def aimed(model: PushModel, glass: dict, rng: np.random.Generator) -> list[tuple
 
 
 def _widest_offset(glass: dict) -> float:
-    return max(radius + box.width / 2 for radius, box in zip(glass["radii"], BENCHMARK.jaw, strict=True))
+    return float(widest_offset(glass["radii"], BENCHMARK))
 
 
 def collect_shard(aim: Aim, rng: np.random.Generator) -> Rows:
