@@ -23,6 +23,11 @@ ROS_WHEELS = [
     "ament-cmake-pytest",
     "ament-cmake-ros",
 ]
+EXTRAS = {
+    "cluster": ["distributed>=2024.1"],
+    "gym": ["gymnasium>=1.0"],
+    "tdmpc2": ["torchrl>=0.15,<0.16", "hydra-core>=1.3,<1.4"],  # TorchRL builds its networks through Hydra
+}
 
 setup(
     name="steadyhand",
@@ -57,8 +62,9 @@ setup(
         "zstandard>=0.22",
     ],
     extras_require={
+        **EXTRAS,
         "dev": [
-            "gymnasium>=1.0",
+            *(library for extra in EXTRAS.values() for library in extra),
             "hypothesis",
             "import-linter",
             "mcap-ros2-support",
@@ -69,7 +75,6 @@ setup(
             "types-pyyaml",
             "websockets",
         ],
-        "gym": ["gymnasium>=1.0"],
         "ros": ["colcon-common-extensions", *(f"ros-jazzy-{name}" for name in ROS_WHEELS)],
     },
     options={"build": {"build_base": "build/pip"}},  # colcon writes to build/ too
