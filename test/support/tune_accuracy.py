@@ -1,13 +1,15 @@
 """Prints how `tune` fares on random logs with known answers: the table in docs/tune.md."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 import numpy as np
 from servo_logs import Joint
 
 from tracker_controller.tuning.fit import fit_joint
 
-LOGS = 100
+LOGS = 200
+FIRST_SEED = 5000
+"""The fit's rules were chosen on lower seeds."""
 GROUPS = {
     "velocity commands": {"kind": "velocity"},
     "velocity commands from a tracker": {"kind": "velocity", "tracked": True},
@@ -40,14 +42,12 @@ def outcomes(joint):
     found = (fit.delay, fit.lag, fit.gain)
     pairs = zip(found, (joint.delay, joint.lag, joint.gain), strict=True)
     covered = ["all three intervals hold the truth"] * all(abs(a.value - b) <= a.error for a, b in pairs)
-    if joint.matches(*(each.value for each in found)):
-        return ["within tolerance", *covered]
-    return ["outside, and says rough" if "roughly" in " ".join(fit.notes) else "outside, unsaid", *covered]
+    place = "within tolerance" if joint.matches(*(each.value for each in found)) else "outside"
+    return [place + ", and says roughly" * ("roughly" in " ".join(fit.notes)), *covered]
 
 
 if __name__ == "__main__":
-    counts = defaultdict(Counter)
-    for place, (group, settings) in enumerate(GROUPS.items(), 10):
-        for seed in range(place * LOGS, (place + 1) * LOGS):
-            counts[group].update(outcomes(random_joint(seed, **settings)))
-        print(group, dict(counts[group]), flush=True)
+    for place, (group, settings) in enumerate(GROUPS.items()):
+        seeds = range(FIRST_SEED + place * LOGS, FIRST_SEED + (place + 1) * LOGS)
+        counts = Counter(outcome for seed in seeds for outcome in outcomes(random_joint(seed, **settings)))
+        print(group, dict(counts), flush=True)

@@ -58,17 +58,19 @@ def _rough(windows: Windows) -> Guess:
 
 def _search(windows: Windows, rough: Guess) -> Guess:
     """Fit with the noise learned: from each start that a scan suggests, with the command held or ramped."""
-
-    def better(solution: Solution, start: Guess) -> Solution:
-        rival = Problem(windows).solve(start)
-        return rival if rival.cost < solution.cost * (1 - 10 / len(solution.misfit)) else solution
-
-    best = Problem(windows).solve(rough)
-    for weigh in (Weighting(), best.weigh):
+    held = Problem(windows).solve(rough)
+    for weigh in (Weighting(), held.weigh):
         other = scan(windows, weigh)
-        if abs(other.delay - best.guess.delay) > 1.5 * windows.period:
-            best = better(best, replace(other, limit=rough.limit))
-    return better(best, replace(best.guess, ramps=True, delay=best.guess.delay + windows.period / 2)).guess
+        if abs(other.delay - held.guess.delay) > 1.5 * windows.period:
+            rival = Problem(windows).solve(replace(other, limit=rough.limit))
+            held = rival if rival.beats(held) else held
+    ramped = Problem(windows).solve(
+        replace(held.guess, ramps=1.0, delay=held.guess.delay + windows.period / 2)
+    )
+    if held.beats(ramped) or ramped.beats(held):
+        return min(held, ramped, key=lambda solution: solution.cost).guess
+    # Their delays are half a sample apart. If the log can't choose, halfway is the least wrong.
+    return replace(ramped.guess, ramps=0.5, delay=(held.guess.delay + ramped.guess.delay) / 2)
 
 
 def _refine(windows: Windows, rough: Guess, found: Guess) -> tuple[Solution, float]:
@@ -84,6 +86,8 @@ def _refine(windows: Windows, rough: Guess, found: Guess) -> tuple[Solution, flo
     apart = np.abs(exact.guess.servo - closest.guess.servo) > 3 * np.sqrt(np.diag(closest.covariance))
     # Feedback biases a fit to the path, but little if the commands explain it or are positions themselves.
     disproved = closest.cost < 0.7 * missed or (windows.kind == "position" and apart.any())
-    if disproved and closest.cost < 0.1 * motion:
+    # Missed changes of the command are noise that a false lag of a sample or two smooths away.
+    smoothed = found.ramps and closest.guess.lag + windows.period / 2 < exact.guess.lag < 2.5 * windows.period
+    if (disproved or smoothed) and closest.cost < 0.1 * motion:
         return closest, 1 - closest.cost / motion
     return exact, 1 - missed / max(motion, 1e-300)

@@ -24,8 +24,8 @@ class Guess:
     """Speed with no command, as under a load."""
     limit: float | None = None
     """Where velocity commands are clipped, if they are."""
-    ramps: bool = False
-    """Whether the command moved on between its samples, as when the log is slower than the controller."""
+    ramps: float = 0.0
+    """How far the command moves towards its next sample: 0 if it is held, and 1 if the log missed changes."""
 
     @property
     def servo(self) -> Floats:
@@ -39,7 +39,7 @@ class Response:
         self._kind, self._lag, self._time = kind, guess.lag, command.time
         level = command.value if guess.limit is None else np.clip(command.value, -guess.limit, guess.limit)
         span = np.diff(command.time)
-        slope = np.diff(level) / span if guess.ramps else np.zeros_like(span)
+        slope = guess.ramps * np.diff(level) / span
         self._level, self._slope = level, np.append(slope, 0.0)
 
         # Between samples the output decays towards the command less lag·slope: a bidiagonal system.

@@ -63,6 +63,10 @@ class Solution:
     def cost(self) -> float:
         return float(self.misfit @ self.misfit)
 
+    def beats(self, other: "Solution") -> bool:
+        """Whether it fits better by more than chance."""
+        return self.cost < other.cost * (1 - 10 / len(other.misfit))
+
     @cached_property
     def covariance(self) -> Floats:
         """Of delay, lag and gain: the textbook figure, or the scatter between parts of the log if larger."""

@@ -77,7 +77,9 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
         # Samples can't show when, between two of them, a command changed or a servo acted.
         delay = Estimate(guess.delay, math.hypot(delay_error, period))
         lag = Estimate(guess.lag, math.hypot(lag_error, period))
-        if lag.value < min(lag.error, max(2 * period / 3, _SLIGHT_LAG)):  # it can't be told from more delay
+        # A slight lag can't be told from more delay. A held command hides more: the lag may be its ramp.
+        hidden = math.hypot(lag_error, period * (1 - guess.ramps / 2))
+        if lag.value < min(hidden, max(2 * period / 3, _SLIGHT_LAG)):
             delay, lag = Estimate(delay.value + lag.value, delay.error), Estimate(0.0, lag.error + lag.value)
         fit = replace(fit, delay=delay, lag=lag)
     else:  # A lag also shrinks the motion, and any share of the time by which the joint trails may be lag.
@@ -86,7 +88,7 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
     if gain_error < 0.15 * abs(guess.gain):
         fit = replace(fit, gain=Estimate(guess.gain, math.hypot(gain_error, _GAIN_DOUBT * guess.gain)))
 
-    sure = 2 * period / 3  # The rest of a sample is for the times at which commands were logged.
+    sure = 0.6 * period  # The rest of a sample is for the times at which commands were logged.
     if missing := [name for name in ("delay", "lag", "gain") if getattr(fit, name) is None]:
         fit = fit.noting(f"The log can't tell {' or '.join(missing)}: the motion is too plain. {RICHER}")
     elif delay_error > sure or lag_error > max(sure, guess.lag / 5) or gain_error > abs(guess.gain) / 20:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.signal import lsim
 from servo_logs import Joint
+from tune_accuracy import random_joint
 
 from steadyhand_base.servo import Servo, ServoModel
 from tracker_controller.tuning.fit import fit_joint
@@ -34,6 +35,12 @@ def test_known_answers_are_found(case, uneven):
     fit = fit_joint(joint.record(joint.uneven() if uneven else None))
     assert joint.matches(*values(fit))
     assert abs(fit.delay.value - joint.delay) <= fit.delay.error
+
+
+@pytest.mark.parametrize(("seed", "tracked"), [(1075, False), (1163, True), (1170, True), (1181, True)])
+def test_commands_that_the_log_missed_are_not_taken_for_lag_or_for_less_delay(seed, tracked):
+    joint = random_joint(seed, "velocity", tracked)
+    assert joint.matches(*values(fit_joint(joint.record(joint.uneven()))))
 
 
 def test_commands_may_come_at_their_own_rate():
@@ -122,7 +129,7 @@ def test_a_reversed_joint_is_named():
     assert "sign" in fit.notes[0]
 
 
-@pytest.mark.parametrize("ramps", [False, True])
+@pytest.mark.parametrize("ramps", [0, 1])
 @pytest.mark.parametrize(("kind", "poles"), [("position", [0.2, 1]), ("velocity", [0.2, 1, 0])])
 def test_the_response_agrees_with_scipy(kind, poles, ramps):
     time = np.linspace(0, 3, 31)
