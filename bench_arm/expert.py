@@ -20,16 +20,21 @@ _DAMPING = 1e-4  # [m²]
 
 
 def path_height(course: Course, posts: Floats, x: Floats) -> Floats:
-    """The y [m] that the expert aims for: quarter waves at the ends, and half waves between posts."""
-    peaks = posts[:, 1] + course.swing * (-1.0) ** np.arange(len(posts))
-    knots = np.array([course.start[0], *posts[:, 0], course.goal])
-    heights = np.array([posts[0, 1], *peaks, posts[-1, 1]])
-    piece = np.clip(np.searchsorted(knots, x) - 1, 0, len(posts))
+    """The y [m] that the expert aims for: quarter waves at the ends, and half waves between posts.
+
+    `posts` are a layout of the course's, (posts, 2), or one layout for each of `x`, (len(x), posts, 2).
+    """
+    count, y = len(course.posts), posts[..., 1]
+    knots = np.array([course.start[0], *(post[0] for post in course.posts), course.goal])
+    peaks = y + course.swing * (-1.0) ** np.arange(count)
+    heights = np.broadcast_to(np.concatenate([y[..., :1], peaks, y[..., -1:]], axis=-1), (len(x), count + 2))
+    piece = np.clip(np.searchsorted(knots, x) - 1, 0, count)
     angle = np.pi * np.clip((x - knots[piece]) / np.diff(knots)[piece], 0, 1)
     share = np.select(
-        [piece == 0, piece == len(posts)], [np.sin(angle / 2), 1 - np.cos(angle / 2)], (1 - np.cos(angle)) / 2
+        [piece == 0, piece == count], [np.sin(angle / 2), 1 - np.cos(angle / 2)], (1 - np.cos(angle)) / 2
     )
-    return heights[piece] + share * np.diff(heights)[piece]
+    before, after = heights[np.arange(len(x)), [piece, piece + 1]]
+    return before + share * (after - before)
 
 
 def expert_command(course: Course, posts: Floats, pose: Floats) -> Floats:
@@ -48,9 +53,11 @@ def expert_command(course: Course, posts: Floats, pose: Floats) -> Floats:
 def demonstrate(course: Course, posts: Floats, offsets: Floats) -> list[tuple[Floats, Floats]]:
     """The expert's runs on a perfect arm, one from each start, `offsets` [m] above the course's.
 
-    Each is its poses (steps + 1, joints) and its commands (steps, joints), up to the finish.
+    `posts` are one layout for all, or one for each. A run is its poses (steps + 1, joints) and its commands
+    (steps, joints), up to the finish.
     """
-    _require_reach(course, posts)
+    for layout in posts.reshape(-1, len(course.posts), 2):
+        _require_reach(course, layout)
     plant = Plant(PlantSettings(gain=1, gust=0), course, course.start_pose(offsets), iter(()))
     poses = [plant.pose]
     commands: list[Floats] = []
@@ -71,7 +78,7 @@ def demonstrate(course: Course, posts: Floats, offsets: Floats) -> list[tuple[Fl
 
 def _require_reach(course: Course, posts: Floats) -> None:
     x = np.linspace(course.start[0], course.finish, 500)
-    points = np.array([course.start, *zip(x, path_height(course, posts, x), strict=True)])
+    points = np.vstack([course.start, np.column_stack([x, path_height(course, posts, x)])])
     distance = np.linalg.norm(points, axis=1)
     near, far = reach(course.links)
     worst = np.maximum(near - distance, distance - far).argmax()

@@ -24,12 +24,10 @@ def random_layouts(count: int, seed: int) -> list[Layout]:
 
 def on_layouts(course: Course, count: int, seed: int) -> Lesson:
     """One demonstration on each of `count` random layouts, from a jittered start."""
-    offsets = np.random.default_rng([1, seed]).normal(0, course.jitter, (count, 1))
-    episodes = []
-    for layout, offset in zip(random_layouts(count, seed), offsets, strict=True):
-        posts = layout.posts(course)
-        ((poses, commands),) = demonstrate(course, posts, offset)
-        episodes.append(Episode(poses, commands, posts))
+    offsets = np.random.default_rng([1, seed]).normal(0, course.jitter, count)
+    posts = np.array([layout.posts(course) for layout in random_layouts(count, seed)])
+    runs = demonstrate(course, posts, offsets)
+    episodes = [Episode(*run, layout) for run, layout in zip(runs, posts, strict=True)]
     return Lesson(joint_names(course.joints), Demonstrations(episodes, course.dt))
 
 

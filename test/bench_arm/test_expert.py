@@ -27,3 +27,10 @@ def test_demonstrations_are_their_commands_added_up_and_end_on_the_mat():
     for poses, commands in runs:
         np.testing.assert_allclose(np.diff(poses, axis=0), 0.05 * commands, atol=1e-12)
         assert COURSE.finished(poses).tolist() == [False] * len(commands) + [True]
+
+
+def test_a_demonstration_is_the_same_alone_and_among_other_layouts():
+    layouts = np.array([Layout(shift=shift, tilt=-2 * shift).posts(COURSE) for shift in (-0.1, 0, 0.08)])
+    offsets = np.array([0.01, 0, -0.02])
+    for posts, offset, together in zip(layouts, offsets, demonstrate(COURSE, layouts, offsets), strict=True):
+        np.testing.assert_equal(demonstrate(COURSE, posts, offset[None]), [together])
