@@ -3,7 +3,7 @@
 # The stamp is the time to plan from. The answer carries it back.
 std_msgs/Header header
 
-# Counts from 1, and goes up at every reset. The answer carries it back.
+# Never zero. Each tracker starts from a random number, and adds one at every reset. The answer carries it back.
 uint32 episode
 
 string[] joint_names

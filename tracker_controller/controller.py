@@ -32,11 +32,11 @@ def skew_message(stamp: float, now: float) -> str:
 class Controller:
     """Times are on the node's clock [s]. Call `begin` first, then `request` and `step` in each tick."""
 
-    def __init__(self, settings: TrackerSettings) -> None:
+    def __init__(self, settings: TrackerSettings, episode: int = 1) -> None:
         self.settings = settings
         self.limits = settings.arm_limits()
         self.senses = Senses(self.limits)
-        self.episode = 1
+        self.episode = episode
         self._intake = Intake(settings, self.limits)
         self._braking = (
             _BRAKING * np.array(settings.gain) * (settings.delay + settings.dt + np.array(settings.lag))

@@ -219,6 +219,18 @@ def test_the_arm_comes_to_rest_when_the_policy_dies(probe):
     probe.until(lambda: not arm.hear(round(RATE)).any())
 
 
+def test_a_restarted_tracker_begins_an_episode_that_the_policy_has_not_seen(probe):
+    probe = probe(tracker())
+    requests = probe.listen(ChunkRequest, "chunk_request")
+    ToyArm(probe)
+    before = probe.until(lambda: requests)[0].episode
+    probe.run.children["tracker"].kill()
+    probe.run.start(tracker())
+    restarted = probe.node.get_clock().now().nanoseconds * 1e-9
+    probe.until(lambda: to_seconds(requests[-1].header.stamp) > restarted + 0.1)
+    assert requests[-1].episode not in (0, before)
+
+
 def test_a_policy_that_fails_stops_the_arm_at_once(probe):
     probe, arm, chunks = cruising(probe)
     chunks.publish(Chunk(failure="the camera is dark."))
