@@ -41,11 +41,15 @@ def check_apart(looks: Sequence[Look], facts: CellFacts) -> None:
         raise Unsure(f"glasses {looks[0].ids[i]} and {looks[0].ids[j]} overlap by {-1000 * gap[i, j]:.0f} mm")
 
 
-def check_known(look: Look, facts: CellFacts, trained_on: Mapping[str, str]) -> None:
+def check_trained_for(facts: CellFacts, trained_on: Mapping[str, str]) -> None:
     """A model is only asked about the cell that it was trained on."""
     if changed := [name for name, digest in facts.fingerprint().items() if trained_on.get(name) != digest]:
         raise Unsure(
             f"the weights were trained on a cell with another {', '.join(changed)}; train them again"
         )
+
+
+def check_known(look: Look, facts: CellFacts, trained_on: Mapping[str, str]) -> None:
+    check_trained_for(facts, trained_on)
     if len(look.ids) > MOST_GLASSES:
         raise Unsure(f"the table has {len(look.ids)} glasses, and the model knows at most {MOST_GLASSES}")

@@ -84,15 +84,16 @@ class Ensemble(nn.Module):
         return {name: tensor.numpy() for name, tensor in self.state_dict().items()}
 
     def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
-        for name, tensor in self.state_dict().items():
-            if (
-                name not in arrays
-                or arrays[name].shape != tensor.shape
-                or not np.isfinite(arrays[name]).all()
-            ):
-                raise InputError(f"the weights' array {name} is missing, of another shape, or not finite.")
-            tensor.copy_(torch.tensor(arrays[name]))
+        restore(self.state_dict(), arrays)
         return self
+
+
+def restore(tensors: Mapping[str, Tensor], arrays: Mapping[str, np.ndarray]) -> None:
+    """Fill each of a network's tensors from the stored array of its name."""
+    for name, tensor in tensors.items():
+        if name not in arrays or arrays[name].shape != tensor.shape or not np.isfinite(arrays[name]).all():
+            raise InputError(f"the weights' array {name} is missing, of another shape, or not finite.")
+        tensor.copy_(torch.tensor(arrays[name]))
 
 
 @contextmanager

@@ -22,6 +22,8 @@ class Manner:
     """Whether touches, forces and landings inform the belief."""
     glances: bool = True
     """Whether the jaw may meet a glass with its edge or its shoulder."""
+    vetoes: bool = True
+    """Whether the model may drop a push that geometry allows."""
 
     def take_spare(self, picture: Picture) -> float:
         """The room to spare before a glass is taken [m]: so many standard deviations of the room itself."""

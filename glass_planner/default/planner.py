@@ -12,8 +12,10 @@ from glass_planner.default.forecast import Forecast
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel
 from glass_planner.default.picture import Picture
-from glass_planner.default.plans import Planning
+from glass_planner.default.plans import best_plan
+from glass_planner.default.question import Question, Search
 from glass_planner.taking import with_room
+from glass_planner.vetoes import Tally
 from steadyhand_base.cell import CellFacts
 from steadyhand_base.pushing import Budget, Look
 
@@ -26,28 +28,27 @@ LAST_LOOKS = 20
 
 
 class DefaultPlanner:
-    def __init__(self, model: PushModel, facts: CellFacts, seed: int, manner: Manner) -> None:
-        self._model, self._facts, self._manner = model, facts, manner
+    """With another `search`, that one chooses the pushes. The looks, belief, takes and vetoes stay."""
+
+    def __init__(
+        self, model: PushModel, facts: CellFacts, seed: int, manner: Manner, search: Search = best_plan
+    ) -> None:
+        self._model, self._facts, self._manner, self._search = model, facts, manner, search
         self._belief = Belief(model, facts)
         self._rng = np.random.default_rng(seed)
         self._planned: tuple[Picture, Forecast] | None = None
         self._looked_again = False
 
     def looks_wanted(self, budget: Budget, after: Decision | None) -> int:
-        spare = budget.looks_left - LOOKS_KEPT
+        spare, pushes = budget.looks_left - LOOKS_KEPT, budget.pushes_left
         if after is None:
             wanted = min(FIRST_LOOKS, spare)
         elif isinstance(after, Choice):
-            wanted = min(
-                LOOKS_AFTER_A_PUSH, round(1.4 * spare / (budget.pushes_left + 1)), spare - budget.pushes_left
-            )
+            wanted = min(LOOKS_AFTER_A_PUSH, round(1.4 * spare / (pushes + 1)), spare - pushes)
+        elif isinstance(after, LookAgain):
+            wanted = min(LAST_LOOKS, spare - 2 * pushes)
         else:
-            wanted = (
-                min(LAST_LOOKS, spare - 2 * budget.pushes_left)
-                if isinstance(after, LookAgain)
-                else LOOKS_AFTER_A_TAKE
-            )
-            wanted = min(wanted, spare - budget.pushes_left)
+            wanted = min(LOOKS_AFTER_A_TAKE, spare - pushes)
         return max(1, min(wanted, self._manner.looks or wanted))
 
     def decide(self, looks: Sequence[Look], budget: Budget, made: Choice | None) -> Decision:
@@ -63,15 +64,18 @@ class DefaultPlanner:
             reason = f"the arm strays by {1000 * stray:.1f} mm, and the model knows up to {1000 * MOST_STRAY}"
             return Refusal(dict.fromkeys(ids, reason))
         pushes_left = np.array([budget.pushes_left_for(glass) for glass in ids])
-        planning = Planning(picture, self._model, self._facts, self._manner, self._rng)
-        if found := planning.best(pushes_left, min(self._manner.depth, budget.pushes_left)):
-            choice, foreseen = found
+        depth, tally = min(self._manner.depth, budget.pushes_left), Tally(len(ids))
+        asked = Question(
+            picture, self._model, self._facts, self._manner, self._rng, pushes_left, depth, tally
+        )
+        plan = self._search(asked) if pushes_left.any() else None
+        if plan and len((foreseen := asked.forecast(plan.push)).xy):
             self._planned = picture, foreseen
-            return choice
+            return foreseen.choice(picture, tally, plan.length)
         if not self._looked_again and not self._manner.looks and budget.looks_left > LOOKS_KEPT + 1:
             self._looked_again = True
             return LookAgain()
-        return Refusal({glass: planning.tally.reason(row) for row, glass in enumerate(ids)})
+        return Refusal({glass: tally.reason(row) for row, glass in enumerate(ids)})
 
     def _picture(self, looks: Sequence[Look], made: Choice | None) -> Picture:
         if not self._manner.remembers:

@@ -4,21 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from glass_planner.decisions import Choice
-from glass_planner.default.contact import Candidates, tip_at
+from glass_planner.default.contact import Candidates
 from glass_planner.default.features import TRAVELS
-from glass_planner.default.forecast import Forecast, forecast
-from glass_planner.default.manner import Manner
+from glass_planner.default.forecast import Forecast
 from glass_planner.default.menu import Menu
-from glass_planner.default.model import PushModel
-from glass_planner.default.picture import Picture
-from glass_planner.default.score import crowding
+from glass_planner.default.question import Plan, Question
+from glass_planner.default.score import TRAVEL_COST, WOBBLE_COST, WORTHWHILE, table_cost
 from glass_planner.geometry import widest_offset
 from glass_planner.search import Schedule, search
-from glass_planner.vetoes import Sieve, Tally
+from glass_planner.vetoes import Sieve
 from steadyhand_base.arrays import Bools, Floats, Ints
-from steadyhand_base.cell import CellFacts
-from steadyhand_base.pushing import Push
 
 FLOORS = (0.03, 0.001, 0.002)
 FIRST = Schedule(draws=(64, 24, 24, 16), elites=5, floors=FLOORS)
@@ -27,16 +22,10 @@ SECTORS = 4
 """Searches round each side of each glass, as good pushes lie in separate clumps."""
 OPENINGS = 16
 """First pushes that a second is sought for."""
-WORTHWHILE = 0.06
 GOOD_ENOUGH = 0.25
 """A single push that gains less than this, in glasses, is set against plans of two."""
-TRAVEL_COST = 0.5
-WOBBLE_COST = 0.6
-"""For leaving a glass rolling, as a roll can grow into a fall."""
 BYSTANDER_COST = 0.2
 """For each other glass that the jaw is to move, as that touch isn't felt for."""
-OUTSIDE_COST = 4.0
-"""For a glass outside the zone, which has to come back before it is taken."""
 
 
 @dataclass(frozen=True)
@@ -49,21 +38,18 @@ class _Tables:
     paid: Floats
 
 
-class Planning:
-    """One decision."""
+def best_plan(question: Question) -> Plan | None:
+    return _Planning(question).best(question.pushes_left, question.depth)
 
-    def __init__(
-        self, picture: Picture, model: PushModel, facts: CellFacts, manner: Manner, rng: np.random.Generator
-    ) -> None:
-        self._picture, self._model, self._facts, self._manner, self._rng = picture, model, facts, manner, rng
-        self._spare = manner.take_spare(picture)
-        self._menu = Menu(picture, model, self._widest_offset(), manner.topple_limit)
-        self.tally = Tally(len(picture.ids))
 
-    def best(self, pushes_left: Ints, depth: int) -> tuple[Choice, Forecast] | None:
-        """The push to make, and its forecast. None if nothing safe helps."""
-        if not pushes_left.any():
-            return None
+class _Planning:
+    def __init__(self, question: Question) -> None:
+        self._question, self._picture, self._manner = question, question.picture, question.manner
+        self._facts, self._rng = question.facts, question.rng
+        self._spare = self._manner.take_spare(self._picture)
+        self._menu = Menu(self._picture, question.model, self._widest_offset(), self._manner.topple_limit)
+
+    def best(self, pushes_left: Ints, depth: int) -> Plan | None:
         here = _Tables(
             self._picture.xy[None], np.zeros((1, len(pushes_left))), pushes_left[None] > 0, np.zeros(1)
         )
@@ -72,14 +58,14 @@ class Planning:
         _, push, cost = self._search(here, FIRST, SECTORS, safe)
         gain, length = now - cost, 1
         if gain < GOOD_ENOUGH and depth > 1 and any(each.target.size > 0 for each in safe):
-            openings = self._forecast(self._openings(safe))
+            openings = self._question.forecast(self._openings(safe))
             used = openings.pushes.target[:, None] == np.arange(len(pushes_left))
             then = _Tables(openings.xy, openings.spread, pushes_left > used, self._price(openings))
             if then.pushable.any():
                 opening, _, cost = self._search(then, SECOND, 0, [])
                 if now - cost > max(2 * gain, 0) + WORTHWHILE:
                     push, gain, length = openings.pushes[np.array([opening])], now - cost, 2
-        return self._choice(push, length) if gain >= WORTHWHILE else None
+        return Plan(push, length) if gain >= WORTHWHILE else None
 
     def _search(
         self, tables: _Tables, schedule: Schedule, sectors: int, safe: list[Candidates]
@@ -104,8 +90,9 @@ class Planning:
 
         def judge(actions: Floats) -> Floats:
             on, aimed = table.repeat(actions.shape[1]), target.repeat(actions.shape[1])
-            sieve = Sieve(self.tally, aimed)
-            after = self._forecast(Candidates(aimed, actions.reshape(-1, 3), tables.xy[on], doubt[on]), sieve)
+            sieve = Sieve(self._question.tally, aimed)
+            pushes = Candidates(aimed, actions.reshape(-1, 3), tables.xy[on], doubt[on])
+            after = self._question.forecast(pushes, sieve)
             safe.append(after.pushes)
             on = on[sieve.alive]
             left = self._crowding(after.xy, np.hypot(after.spread, tables.spread[on]))
@@ -123,7 +110,7 @@ class Planning:
     def _openings(self, safe: list[Candidates]) -> Candidates:
         """Safe first pushes that leave the most different tables, by farthest-point sampling."""
         columns = ([getattr(each, name) for each in safe] for name in ("target", "actions", "xy", "xy_doubt"))
-        after = self._forecast(Candidates(*map(np.concatenate, columns)))
+        after = self._question.forecast(Candidates(*map(np.concatenate, columns)))
         moves = (after.xy - self._picture.xy).reshape(len(after.xy), -1)
         promise = np.exp(-self._price(after) / GOOD_ENOUGH / 2) / (1 + after.spread.sum(axis=1) / 0.004)
         novelty, chosen = np.linalg.norm(moves, axis=1), []
@@ -131,12 +118,6 @@ class Planning:
             chosen.append(int((novelty * promise).argmax()))
             novelty = np.minimum(novelty, np.linalg.norm(moves - moves[chosen[-1]], axis=1))
         return after.pushes[np.array(chosen, dtype=int)]
-
-    def _forecast(self, pushes: Candidates, sieve: Sieve | None = None) -> Forecast:
-        """Without a sieve, the pushes have passed before: they aren't counted, nor vetoed for a rounding."""
-        limit = self._manner.topple_limit * (1 if sieve else 1.01)
-        sieve = sieve or Sieve(Tally(len(self._picture.ids)), pushes.target)
-        return forecast(pushes, self._picture, self._model, self._facts, limit, sieve)
 
     def _widest_offset(self) -> Floats:
         if not self._manner.glances:
@@ -148,20 +129,4 @@ class Planning:
         return self._manner.topple_cost * after.topple + WOBBLE_COST * after.wobble.sum(axis=1) + effort
 
     def _crowding(self, xy: Floats, spread: Floats) -> Floats:
-        outside = (self._facts.inside_zone(xy) < self._picture.least_inside).sum(axis=1)
-        return (
-            crowding(xy, spread, self._picture.traits.widest, self._spare, self._facts)
-            + OUTSIDE_COST * outside
-        )
-
-    def _choice(self, push: Candidates, depth: int) -> tuple[Choice, Forecast] | None:
-        after = self._forecast(push)
-        if not len(after.xy):
-            return None
-        row, (heading, _, travel) = int(push.target[0]), push.actions[0].tolist()
-        (x, y), (to_x, to_y) = tip_at(push, after.start)[0].tolist(), after.xy[0, row].tolist()
-        heading = (heading + np.pi) % (2 * np.pi) - np.pi
-        made = Push(int(self._picture.ids[row]), (x, y), heading, float(after.reach[0]), travel)
-        tried = int(self.tally.candidates.sum())
-        choice = Choice(made, (to_x, to_y), tried, self.tally.totals, float(after.topple[0]), depth)
-        return choice, after
+        return table_cost(xy, spread, self._picture, self._spare, self._facts)

@@ -8,6 +8,7 @@ counts the glasses that can't be taken one after another, and the pushing that l
 import numpy as np
 from scipy.special import expit
 
+from glass_planner.default.picture import Picture
 from steadyhand_base.arrays import Floats
 from steadyhand_base.cell import CellFacts
 
@@ -17,6 +18,19 @@ PUSH_LENGTH = 0.012
 """Missing room that costs as much as one glass left [m]."""
 SHADOW_SHARE = 0.25
 """Weight of the room that a glass lacks only because its wider neighbour is stuck."""
+OUTSIDE_COST = 4.0
+"""For a glass outside the zone, which has to come back before it is taken."""
+TRAVEL_COST = 0.5
+WOBBLE_COST = 0.6
+"""For leaving a glass rolling, as a roll can grow into a fall."""
+WORTHWHILE = 0.06
+"""The least gain that a push is made for."""
+
+
+def table_cost(xy: Floats, spread: Floats, picture: Picture, spare: float, facts: CellFacts) -> Floats:
+    """[tables]: in glasses, were the picture's at `xy`."""
+    outside = (facts.inside_zone(xy) < picture.least_inside).sum(axis=1)
+    return crowding(xy, spread, picture.traits.widest, spare, facts) + OUTSIDE_COST * outside
 
 
 def crowding(xy: Floats, spread: Floats, widest: Floats, spare: float, facts: CellFacts) -> Floats:
