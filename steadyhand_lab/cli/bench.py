@@ -27,11 +27,17 @@ class TrialOptions(CommonOptions, Sampling, Knobs):
         return Trial.parse(given | {"course": read_course(self.course)} | instead)
 
 
-def run_batch(trials: Sequence[Trial], workers: int, shown: int = 0) -> tuple[list[Result], float]:
+def run_batch(
+    trials: Sequence[Trial], workers: int, shown: int = 0, scheduler: str | None = None
+) -> tuple[list[Result], float]:
     """The results, and the seconds spent simulating."""
     start = time.perf_counter()
     results = run_trials(
-        trials, workers, shown, lambda done, total: progress(done, "simulating", total) if total > 1 else done
+        trials,
+        workers,
+        shown,
+        lambda done, total: progress(done, "simulating", total) if total > 1 else done,
+        scheduler,
     )
     return results, time.perf_counter() - start
 

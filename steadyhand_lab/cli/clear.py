@@ -1,18 +1,24 @@
 """`clear`: push crowded glasses apart and rack them."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from rich.table import Table as Grid
 
 from glass_planner.settings import planner_factory
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder, progress, show
+from steadyhand_lab.cli.output import ClusterOptions, new_run_folder, progress, show
 from steadyhand_lab.experiments.clearing import ClearSettings, clear_tables, summary
 from steadyhand_lab.table_files import TableSource
 
 
-class Options(CommonOptions, ClearSettings, TableSource):
+class Options(ClusterOptions, ClearSettings, TableSource):
     engine: Literal["batch", "ros"] = Field("batch", description="in this process, or as nodes over DDS")
+
+    @model_validator(mode="after")
+    def _one_place_to_run(self) -> Self:
+        if self.engine == "ros" and self.scheduler:
+            raise ValueError("scheduler is set, but the ros engine runs on this machine. Leave one out.")
+        return self
 
 
 def run(options: Options) -> None:
@@ -27,11 +33,12 @@ def run(options: Options) -> None:
     else:
         planner_factory(options)  # Bad weights are refused before a folder is made.
         folder = new_run_folder(options.out, "clear")
-        tables = list(progress(clear_tables(options, sources, options.workers), "Clearing", len(sources)))
+        cleared = clear_tables(options, sources, options.workers, options.scheduler)
+        tables = list(progress(cleared, "Clearing", len(sources)))
 
     from steadyhand_lab.reports.clearing import write_results
 
-    settings = options.model_dump(mode="json", exclude=set(CommonOptions.model_fields))
+    settings = options.model_dump(mode="json", exclude=set(ClusterOptions.model_fields))
     report, result = write_results(folder, settings, tables), summary(tables)
     show(options, result | {"report": str(report)}, scorecard_grid(result), f"Report: {report}")
 

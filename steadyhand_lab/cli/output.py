@@ -29,6 +29,12 @@ class CommonOptions(Settings):
     )
 
 
+class ClusterOptions(CommonOptions):
+    scheduler: str | None = Field(
+        None, min_length=1, description="a Dask scheduler, such as tcp://HOST:8786, whose workers do the work"
+    )
+
+
 def new_run_folder(out: Path | None, command: str) -> Path:
     """An empty folder: `out` if nothing is in it, else a dated one inside it or under runs/."""
     try:

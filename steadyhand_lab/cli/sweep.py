@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from steadyhand_lab.cli.flags import POSITIONAL
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder
+from steadyhand_lab.cli.output import ClusterOptions, new_run_folder
 
 
-class Options(CommonOptions):
+class Options(ClusterOptions):
     file: Annotated[Path, POSITIONAL] = Field(description="YAML or JSON, or - for standard input")
 
 
@@ -21,5 +21,5 @@ def run(options: Options) -> None:
     trials = read_sweep(Path("/dev/stdin") if options.file == Path("-") else options.file)
     prepare(trials)
     folder = new_run_folder(options.out, "sweep")
-    results, seconds = run_batch(trials, options.workers)
+    results, seconds = run_batch(trials, options.workers, scheduler=options.scheduler)
     show_cells(options, results, seconds, folder)

@@ -62,7 +62,11 @@ def prepare(trials: Sequence[Trial]) -> None:
 
 
 def run_trials(
-    trials: Sequence[Trial], workers: int = 1, shown: int = 0, watch: Watcher = lambda done, _: done
+    trials: Sequence[Trial],
+    workers: int = 1,
+    shown: int = 0,
+    watch: Watcher = lambda done, _: done,
+    scheduler: str | None = None,
 ) -> list[Result]:
     """One result for each trial, in order, each with its first `shown` runs kept for drawing."""
     # Batches with the same gusts go one after another, so that those are drawn once.
@@ -70,7 +74,8 @@ def run_trials(
     if sum(batch.cost for batch in batches) < _WORTH_WORKERS:
         workers = 1
     totals: dict[int, Result] = {}
-    for results, batch in zip(watch(spread(_run, batches, workers), len(batches)), batches, strict=True):
+    done = spread(_run, batches, workers, scheduler)
+    for results, batch in zip(watch(done, len(batches)), batches, strict=True):
         for place, result in zip(batch.places, results, strict=True):
             totals[place] = totals[place] + result if place in totals else result
     return [totals[place] for place in range(len(trials))]

@@ -74,8 +74,11 @@ def clear_one(settings: ClearSettings, source: Table | int) -> Cleared:
     return Cleared(cell.table, clearing, cell.fates(clearing.refusals), cell.history)
 
 
-def clear_tables(settings: ClearSettings, sources: Sequence[Table | int], workers: int) -> Iterator[Cleared]:
-    return spread(partial(clear_one, settings), sources, min(workers, len(sources) // TABLES_A_WORKER))
+def clear_tables(
+    settings: ClearSettings, sources: Sequence[Table | int], workers: int, scheduler: str | None = None
+) -> Iterator[Cleared]:
+    workers = min(workers, len(sources) // TABLES_A_WORKER)
+    return spread(partial(clear_one, settings), sources, workers, scheduler)
 
 
 def summary(tables: Sequence[Cleared]) -> dict[str, Any]:

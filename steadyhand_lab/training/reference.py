@@ -19,9 +19,9 @@ PUSHES_A_SHARD = 100
 
 def train(workshop: Workshop) -> Path:
     rounds: list[Rows] = []
-    weights = None
+    model = None
     for name, file in (("random pushes", "first.safetensors"), ("planned pushes", "reference.safetensors")):
-        rounds.append(workshop.collect(name.replace(" ", "-"), partial(_shard, weights), SHARDS))
+        rounds.append(workshop.collect(name.replace(" ", "-"), partial(_shard, model), SHARDS))
         weights = workshop.folder / file
         if not weights.exists():
             pushes = joined(rounds)
@@ -29,12 +29,11 @@ def train(workshop: Workshop) -> Path:
                 epochs = workshop.epochs(f"Training after {name}")
                 networks = fit_reference(pushes, workshop.seed, workshop.scaled(EPOCHS), epochs)
             ReferenceModel(networks, {**workshop.about, "pushes": len(pushes["inputs"])}).save(weights)
-    assert weights is not None
+        model = ReferenceModel.load(weights)
     return weights
 
 
-def _shard(weights: Path | None, rng: np.random.Generator) -> Rows:
-    model = ReferenceModel.load(weights) if weights else None
+def _shard(model: ReferenceModel | None, rng: np.random.Generator) -> Rows:
     rows: list[tuple[np.ndarray, np.ndarray]] = []
     while len(rows) < PUSHES_A_SHARD:
         cell = SimulatedCell(numbered_table(number := training_number(rng)))

@@ -1,24 +1,17 @@
-"""Measures how often a finished planner's own choices topple a glass, and tightens its veto if need be.
-
-The trial runs in the benchmark's cell, on fresh tables that neither training nor any test uses.
-"""
+"""Measures how often a finished planner's own choices topple a glass, and tightens its veto if need be."""
 
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from scipy.stats import beta
 
-from bench_arm.cell.simulated import SimulatedCell
-from bench_arm.cell.tables import numbered_table
-from glass_planner.decisions import Choice
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel
 from glass_planner.default.planner import DefaultPlanner
-from glass_planner.loop import clear_table
 from glass_planner.settings import SEARCH_SEED
 from steadyhand_base.errors import SteadyhandError
-from steadyhand_lab.training.workshop import Rows, Workshop, training_number
+from steadyhand_lab.training.trials import clear_some
+from steadyhand_lab.training.workshop import Workshop
 
 SHARDS = 40
 TABLES_A_SHARD = 10
@@ -36,7 +29,10 @@ def with_measured_veto(model: PushModel, workshop: Workshop) -> PushModel:
     """The model at the least caution that passes, with that trial's counts under `about["veto"]`."""
     for caution in CAUTIONS:
         model = replace(model, about={**model.about, "caution": caution})
-        tables = workshop.collect(f"veto-trial-{caution}", partial(_clear_some, model), SHARDS)
+        planner = partial(DefaultPlanner, model, seed=SEARCH_SEED, manner=Manner())
+        tables = workshop.collect(
+            f"veto-trial-{caution}", partial(clear_some, planner, TABLES_A_SHARD), SHARDS
+        )
         pushes, toppled = int(tables["pushes"].sum()), int(tables["toppled"].sum())
         if tables["toppled"].mean() <= MOST_TOPPLED:
             counts = {"tables": len(tables["pushes"]), "pushes": pushes, "toppled": toppled}
@@ -48,14 +44,3 @@ def with_measured_veto(model: PushModel, workshop: Workshop) -> PushModel:
             }
             return replace(model, about={**model.about, "veto": veto})
     raise SteadyhandError("the model topples glasses however tight its veto is. Train with a larger --scale.")
-
-
-def _clear_some(model: PushModel, rng: np.random.Generator) -> Rows:
-    rows = []
-    for _ in range(TABLES_A_SHARD):
-        cell = SimulatedCell(numbered_table(training_number(rng)))
-        clearing = clear_table(cell, DefaultPlanner(model, cell.facts, SEARCH_SEED, Manner()))
-        chances = [action.topple_chance or 0.0 for action in clearing.actions if isinstance(action, Choice)]
-        fates = cell.fates(clearing.refusals)
-        rows.append((len(chances), sum(chances), "toppled" in fates, len(fates), fates.count("racked")))
-    return dict(zip(("pushes", "chance", "toppled", "glasses", "racked"), np.array(rows).T, strict=True))

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from pydantic import Field
 
 from bench_arm.cell.tables import TEST_NUMBERS
 from steadyhand_base.cell import BENCHMARK
 from steadyhand_base.errors import InputError
+from steadyhand_base.settings import Settings
 from steadyhand_base.storage import load_arrays, save_arrays, write_text
 from steadyhand_lab.documents import read_document
 from steadyhand_lab.workers import spread
@@ -19,6 +21,11 @@ from steadyhand_lab.workers import spread
 SHARD_FORMAT = "steadyhand.pushes/1"
 Rows = dict[str, np.ndarray]
 Collector = Callable[[np.random.Generator], Rows]
+
+
+class Recipe(Settings):
+    seed: int = Field(0, ge=0, lt=2**32, description="for the data and the starting weights")
+    scale: float = Field(1.0, gt=0, le=20, description="share of the full data and training")
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Workshop:
     """The share of the full data and epochs."""
     workers: int
     progress: Callable[[Iterable[Any], str, int], Iterable[Any]]
+    scheduler: str | None = None
 
     @property
     def about(self) -> dict[str, Any]:
@@ -51,17 +59,31 @@ class Workshop:
             if not isinstance(stored, dict) or stored.get(key) != value:
                 raise InputError(f"{self.folder} holds a training with another {key}. Choose another --out.")
 
+    def beside(self, folder: Path, planner: str) -> Self:
+        """The workshop of `planner` that `folder` holds, with the settings that it was begun with."""
+        stored = read_document(folder / "training.json")
+        if not isinstance(stored, dict) or stored.get("planner") != planner:
+            raise InputError(f"{folder} holds no training of the {planner} planner.")
+        begun = Recipe.parse({key: stored.get(key) for key in Recipe.model_fields}, f"{folder}/training.json")
+        other = replace(self, folder=folder, planner=planner, seed=begun.seed, scale=begun.scale)
+        other.open()
+        return other
+
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.scale))
 
     def epochs(self, label: str) -> Callable[[range], Iterable[int]]:
         return lambda epochs: self.progress(epochs, label, len(epochs))
 
-    def collect(self, name: str, collector: Collector, shards: int) -> Rows:
-        """The rows of a round. Each shard depends only on the seed, the round and its own number."""
+    def collect(self, name: str, collector: Collector, shards: int, luck: str = "") -> Rows:
+        """The rows of a round. Each shard depends only on the seed, the round and its own number.
+
+        Rounds that name the same `luck` get the same draws.
+        """
         paths = [self.folder / name / f"{index:05}.safetensors" for index in range(self.scaled(shards))]
         missing = [path for path in paths if not path.exists()]
-        made = spread(partial(_collect, collector, self.seed), missing, self.workers)
+        seeds = [[self.seed, int(path.stem), *(luck or name).encode()] for path in missing]
+        made = spread(partial(_collect, collector), seeds, self.workers, self.scheduler)
         for path, rows in zip(missing, self.progress(made, f"Collecting {name}", len(missing)), strict=True):
             save_arrays(path, SHARD_FORMAT, rows, self.about)
         return joined([load_arrays(path, SHARD_FORMAT)[0] for path in paths])
@@ -76,5 +98,5 @@ def training_number(rng: np.random.Generator) -> int:
     return int(rng.integers(10 * TEST_NUMBERS.stop, 2**62))
 
 
-def _collect(collector: Collector, seed: int, path: Path) -> Rows:
-    return collector(np.random.default_rng([seed, int(path.stem), *path.parent.name.encode()]))
+def _collect(collector: Collector, seed: list[int]) -> Rows:
+    return collector(np.random.default_rng(seed))

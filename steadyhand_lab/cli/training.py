@@ -1,0 +1,32 @@
+"""What the commands that train a glass planner share. The same command resumes a stopped run."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import Field
+
+from steadyhand_lab.cli.output import ClusterOptions, progress, show
+from steadyhand_lab.training.workshop import Recipe, Workshop
+
+
+class TrainingOptions(ClusterOptions, Recipe):
+    out: Path | None = Field(
+        None, description="folder for data and weights (default: runs/train-PLANNER-SEED)"
+    )
+
+
+def run_training(options: TrainingOptions, planner: str, train: Callable[[Workshop], Path]) -> None:
+    began = time.perf_counter()
+    folder = options.out or Path("runs") / f"train-{planner}-{options.seed}"
+    workshop = Workshop(
+        folder, planner, options.seed, options.scale, options.workers, progress, options.scheduler
+    )
+    workshop.open()
+    weights = train(workshop)
+    show(
+        options,
+        {"weights": str(weights), "seconds": time.perf_counter() - began},
+        f"Weights: {weights}",
+        f"Try them with: clear --planner {planner} --weights {weights}",
+    )
