@@ -40,7 +40,7 @@ def curves(runs: int) -> Call:
     from steadyhand_lab.explore.answers import curves_answer
 
     prepare([trial := Trial(runs=runs)])
-    return lambda: list(curves_answer(trial))
+    return lambda: [curves_answer(trial, part) for part in range(curves_answer(trial)["parts"])]
 
 
 def tracker(ticks: int) -> Call:

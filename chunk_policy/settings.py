@@ -1,5 +1,6 @@
 """Which policy plans, and what its chunks hold."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -26,3 +27,8 @@ class PolicySettings(Settings):
     bin_range: Literal["circle", "joint"] = Field(
         "circle", description="what the bins span: ±π, or the range that each joint uses"
     )
+
+    @property
+    def is_own(self) -> bool:
+        """Whether `policy` names the user's code, which may have a memory, and plans one run at a time."""
+        return re.fullmatch(r"([\w.]+|.+\.py):[\w.]+", self.policy) is not None

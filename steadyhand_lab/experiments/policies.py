@@ -1,7 +1,6 @@
 """The one place where the `policy` setting becomes a Policy."""
 
 import os
-import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -23,7 +22,6 @@ from steadyhand_base.policy import Policy
 from steadyhand_lab.experiments.demonstrated import demonstrations
 from steadyhand_lab.experiments.trial import Trial
 
-_OBJECT = re.compile(r"([\w.]+|.+\.py):[\w.]+")
 _LOGS = (".csv", ".tsv", ".txt", ".mcap", ".db3", ".zstd", ".yaml")
 _MISREADING = 7  # sets the posts' errors apart from a run's other luck
 
@@ -34,7 +32,7 @@ def make_policy(settings: PolicySettings, course: Course, bulk: bool = False) ->
     if name == "nearest":
         policy: Policy = NearestFrame(demonstrations(course), settings, bulk)
         return policy if bulk else InArmOrder(policy, name, numbered, by_place=True)
-    if _OBJECT.fullmatch(name):
+    if settings.is_own:
         return OwnPolicy(settings, course.dt)
 
     path = SHIPPED if name == "learned" else Path(name)

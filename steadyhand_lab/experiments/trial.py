@@ -1,6 +1,6 @@
 """One setting of the arm bench: a cell of a sweep."""
 
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -33,6 +33,13 @@ class Trial(Sampling, Knobs):
 
     def new_tracker(self) -> Tracker:
         return Tracker(self, self.law(self.servo(self.course)))
+
+    def shortened(self) -> Self:
+        """The same runs for less work: without the steps of a chunk that the next always replaces."""
+        if not self.replan or self.seam not in ("blend", "replace") or self.is_own:
+            return self
+        fade = round(self.fade / self.course.dt) if self.seam == "blend" else 0
+        return self.model_copy(update={"chunk": min(self.chunk, self.latency + self.replan + fade + 1)})
 
     @property
     def work(self) -> int:

@@ -13,13 +13,14 @@ from steadyhand_base.arrays import Floats
 from steadyhand_base.chunk import KINDS
 from steadyhand_base.errors import InputError
 from steadyhand_lab.experiments.batch import run_trials
-from steadyhand_lab.experiments.results import SHOWN_RUNS
+from steadyhand_lab.experiments.results import SHOWN_RUNS, Result, Sums
 from steadyhand_lab.experiments.theory import Theory
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.reports import cells
 
 MAX_WORK = 20 * 10**6
 """Steps that the page will simulate for one setting."""
+_QUICK_WORK = 3 * 10**6  # The nearest-frame policy's curves take about 0.1 s for this many.
 
 
 def runs_answer(trial: Trial, program: str) -> dict[str, Any]:
@@ -47,14 +48,22 @@ def runs_answer(trial: Trial, program: str) -> dict[str, Any]:
     }
 
 
-def curves_answer(trial: Trial) -> dict[str, Any]:
-    """Each kind's figures against chunk length, under the trial's other settings, and the formulas."""
+def curves_answer(trial: Trial, part: int = 0) -> dict[str, Any]:
+    """Each kind's figures against chunk length, under the trial's other settings, and the formulas.
+
+    Slow curves come in `parts` of one length each, so that the page can draw them as they come, or drop them.
+    """
     theory, steps = Theory(trial), trial.course.steps
+    parts = _parts(trial)
+    if part >= len(parts):
+        raise InputError(f"part is {part}, but these curves have {len(parts)}, counted from 0.")
+    sums = _sums(tuple(each.shortened() for each in parts[part]))
     tracked = (trial.tracker, trial.delay, trial.lag) == ("proportional", 0, 0)
     played_whole = not (trial.latency or trial.replan)
     lengths = np.geomspace(1, steps, 60).tolist() if played_whole else []
     return {
-        "cells": _rows(tuple(_varied(trial, kind, chunk) for kind in KINDS for chunk in _lengths(trial))),
+        "cells": [Result(*pair).row() for pair in zip(parts[part], sums, strict=True)],
+        "parts": len(parts),
         "ticks": _all_lengths(steps),
         "velocity_formula": [(chunk, theory.velocity_drift(chunk)) for chunk in lengths],
         "tracked_formula": theory.spread if tracked and math.isfinite(theory.spread) else None,
@@ -62,9 +71,18 @@ def curves_answer(trial: Trial) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=64)
-def _rows(trials: tuple[Trial, ...]) -> list[cells.Row]:
-    return [result.row() for result in run_trials(trials)]
+def _parts(trial: Trial) -> list[list[Trial]]:
+    lengths = _lengths(trial)
+    trials = [_varied(trial, kind, chunk) for kind in KINDS for chunk in lengths]
+    work = sum(each.work for each in {each.shortened() for each in trials})
+    if not trials or (trial.policy == "nearest" and work <= _QUICK_WORK):
+        return [trials]
+    return [trials[first :: len(lengths)] for first in range(len(lengths))]
+
+
+@lru_cache(maxsize=256)
+def _sums(trials: tuple[Trial, ...]) -> list[Sums]:
+    return [result.sums for result in run_trials(trials)]
 
 
 def _all_lengths(steps: int) -> list[int]:

@@ -1,6 +1,7 @@
 """Serves the page and its answers to this machine alone."""
 
 import json
+import re
 import threading
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
@@ -45,12 +46,13 @@ class Explorer(ThreadingHTTPServer):
         """What `path` asks for, or None if it is no question."""
         if path == "/controls":
             return control_groups(self._start, self._policies)
-        if path not in ("/runs", "/curves"):
+        curves = re.fullmatch(r"/curves/([0-9]{1,2})", path)
+        if path != "/runs" and not curves:
             return None
         trial = self._trial(query)
         # A user's policy may keep state, so it serves one question at a time.
-        with nullcontext() if trial.policy == "nearest" else self._policy_in_use:
-            return runs_answer(trial, self._program) if path == "/runs" else curves_answer(trial)
+        with self._policy_in_use if trial.is_own else nullcontext():
+            return curves_answer(trial, int(curves[1])) if curves else runs_answer(trial, self._program)
 
     def _trial(self, query: Mapping[str, str]) -> Trial:
         for key in query.keys() - KEYS:

@@ -48,11 +48,17 @@ function showError(error) {
   Object.assign(byId("error"), { textContent: error.message, hidden: false });
 }
 
-// The curves take ten times as long as the readouts, so they follow on their own.
-const followCurves = follower(() => shown, async ({ query, cell }) => {
-  const curves = await ask(`curves?${query}`);
-  drawDrift(byId("drift"), curves, cell);
-  drawSuccess(byId("success"), curves, cell);
+// The curves take ten times as long as the readouts, so they follow on their own. Slow ones grow part by
+// part, and are dropped when a control moves on.
+const followCurves = follower(() => shown, async (asked) => {
+  const cells = [];
+  for (let part = 0, parts = 1; part < parts && asked === shown; part++) {
+    const curves = await ask(`curves/${part}?${asked.query}`);
+    parts = curves.parts;
+    cells.push(...curves.cells);
+    drawDrift(byId("drift"), { ...curves, cells }, asked.cell);
+    drawSuccess(byId("success"), { ...curves, cells }, asked.cell);
+  }
 });
 const followRuns = follower(() => String(controls.query()), async (query) => {
   const answer = await ask(`runs?${query}`);

@@ -92,6 +92,16 @@ def test_the_numbers_on_screen_are_sweeps(tab, tmp_path):
     assert json.loads(repeated)["cells"] == [cell, *curves]
 
 
+def test_slow_curves_come_in_parts_and_end_as_sweeps(tab, url, tmp_path):
+    tab.open(f"{url}#policy=learned&runs=3&replan=2")
+    settle(tab)
+    grid = {"kind": ["velocity", "relative", "absolute"], "chunk": [2, 4, 8, 16, 32, 64, 235]}
+    sweep = json.dumps({"policy": "learned", "runs": 3, "replan": 2, **grid})
+    cells = answer("sweep", "-", "--out", tmp_path, input=sweep)["cells"]
+    assert each(tab, "#drift .dot", "+it.dataset.value") == [cell["drift"] for cell in cells]
+    assert any("/curves/6?" in json.dumps(event) for event in tab.events)
+
+
 def test_it_draws_runs_by_outcome_and_a_dot_for_each_chunk(tab):
     assert len(each(tab, "#course .run")) == 14 > len(each(tab, "#course .run.collision")) > 7
     assert len(each(tab, "#drift .dashed")) == 2

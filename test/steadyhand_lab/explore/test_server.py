@@ -48,7 +48,7 @@ def test_both_ends_of_each_slider_and_each_choice_are_answered(server):
 
 @pytest.mark.parametrize("query", ["", "latency=4&stiffness=200", "chunk=900&latency=500"])
 def test_the_command_holds_the_users_course_and_every_cell_on_screen(server, query):
-    runs, curves = (get(server, f"/{question}?{query}")[1] for question in ("runs", "curves"))
+    runs, curves = (get(server, f"/{question}?{query}")[1] for question in ("runs", "curves/0"))
     _, sweep, *rest = shlex.split(runs["command"])
     assert rest == ["|", "steadyhand", "sweep", "-"]
     described = [trial.described() for trial in expand(json.loads(sweep))]
@@ -64,7 +64,8 @@ def test_the_command_holds_the_users_course_and_every_cell_on_screen(server, que
         ("/runs?latency=24", {}, 400, "at least 25 steps"),
         ("/runs?runs=1000000", {}, 400, "use sweep"),
         ("/runs?course=x", {}, 400, "not a control"),
-        ("/curves?policy=math:pi", {}, 400, "choose from nearest, learned"),
+        ("/curves/0?policy=math:pi", {}, 400, "choose from nearest, learned"),
+        ("/curves/1", {}, 400, "these curves have 1"),
         ("/server.py", {}, 404, "no such page"),
         ("/", {"Host": "elsewhere.invalid"}, 403, "127.0.0.1"),
         ("/runs", {"Sec-Fetch-Site": "cross-site"}, 403, "Other sites"),
