@@ -20,9 +20,13 @@
         <kind>RELIABLE</kind>
         <max_blocking_time><sec>2</sec></max_blocking_time>
       </reliability>
+      <!-- Otherwise, once a history is full, each message costs a heartbeat and its answer too. -->
+      <disable_heartbeat_piggyback>true</disable_heartbeat_piggyback>
     </qos>
     <times>
       <heartbeatPeriod><sec>0</sec><nanosec>100000000</nanosec></heartbeatPeriod>
+      <!-- At the default of zero, each message wakes the thread that runs Fast DDS's timers. -->
+      <nackSupressionDuration><sec>0</sec><nanosec>20000000</nanosec></nackSupressionDuration>
     </times>
   </data_writer>
 </profiles>

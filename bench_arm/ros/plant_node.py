@@ -2,6 +2,7 @@
 
 import math
 import time
+from typing import Any
 
 import numpy as np
 from rclpy.action.server import ServerGoalHandle
@@ -13,8 +14,8 @@ from steadyhand.action import RunCourse
 from bench_arm.plant import Plant
 from bench_arm.plant_settings import PlantNodeSettings, joint_names
 from steadyhand_base.ros.actions import serve
+from steadyhand_base.ros.packing import command_values, state_stencil
 from steadyhand_base.ros.shell import ShellNode, run_node
-from steadyhand_base.ros.unpacking import command_values
 from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds, to_stamp
 
 GAP_SECONDS = 1.0  # between two runs, which is how a tracker tells them apart
@@ -25,12 +26,12 @@ SILENCE_SECONDS = {True: 120.0, False: 1.0}  # with no command, before a run is 
 class PlantNode(ShellNode[PlantNodeSettings]):
     live = frozenset({"pace"})
 
-    def __init__(self) -> None:
-        super().__init__("plant", PlantNodeSettings)
+    def __init__(self, host: ShellNode[Any] | None = None) -> None:
+        super().__init__("plant", PlantNodeSettings, host)
         course, lockstep = self.settings.course, self.settings.lockstep
         self._goal: ServerGoalHandle | None = None
         self._now = self._due = 0.0
-        self._state = JointState(name=joint_names(course.joints))
+        self._state = state_stencil(joint_names(course.joints))
         qos = LOSSLESS if lockstep else RELIABLE
         self._states = self.create_publisher(JointState, "joint_states", qos)
         self.create_subscription(Float64MultiArray, "commands", self._on_command, qos, raw=True)
@@ -88,19 +89,18 @@ class PlantNode(ShellNode[PlantNodeSettings]):
     def _publish(self) -> None:
         course = self.settings.course
         self._now = self._start + (len(self._poses) - 1) * course.dt
-        self._state.header.stamp = to_stamp(self._now)
-        self._state.position = self._plant.pose[0].tolist()
-        self._states.publish(self._state)
+        angles = self._plant.pose[0].tolist()
+        self._states.publish(self._state.fill(self._now, angles))
         # Worked out now, while the tracker is busy with the state.
-        self._arrived = len(self._poses) > course.steps or self._on_the_mat()
+        self._arrived = len(self._poses) > course.steps or self._on_the_mat(angles)
 
-    def _on_the_mat(self) -> bool:
+    def _on_the_mat(self, angles: list[float]) -> bool:
         """The cup is located only once the joints have turned far enough to have brought it there."""
-        if math.dist(self._state.position, self._located_at) < self._leeway:
+        if math.dist(angles, self._located_at) < self._leeway:
             return False
         course = self.settings.course
         lever = sum(course.links) * math.sqrt(course.joints)  # no radian of turning moves the cup further
-        self._located_at = self._state.position
+        self._located_at = angles
         self._leeway = (course.finish - float(course.cup(self._plant.pose)[0][0])) / lever
         return bool(course.finished(self._plant.pose)[0])
 

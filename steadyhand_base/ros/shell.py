@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.executors import Executor
 from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
@@ -30,19 +31,29 @@ _PR_SET_PDEATHSIG = 1
 
 
 class ShellNode(Node, Generic[Chosen]):
-    """A node whose parameters are the fields of `model`. Start it with `run_node`."""
+    """A node whose parameters are the fields of `model`. Start it with `run_node`.
+
+    A node with a `host` shares that node's process, executor and namespace, and they end together. Its
+    parameters are the host's setting of its own name.
+    """
 
     live: ClassVar[frozenset[str]] = frozenset()
     """The settings that may change while the node runs. `retune` hears of each change."""
 
-    def __init__(self, name: str, model: type[Chosen]) -> None:
-        super().__init__(name)
-        self.spinner = EventsExecutor()
+    def __init__(self, name: str, model: type[Chosen], host: "ShellNode[Any] | None" = None) -> None:
+        super().__init__(
+            name, namespace=host.get_namespace() if host else None, use_global_arguments=not host
+        )
+        self.spinner: Executor = host.spinner if host else EventsExecutor()
         self.finished = False
         self.failure: Exception | None = None
+        self._host = host
         overrides = self._parameter_overrides.items()
         self._given = {key: given.value for key, given in overrides if not key.startswith(_ROS_OWN)}
-        self.settings = from_parameters(model, self._given)
+        if host:
+            self._given = to_parameters(getattr(host.settings, name))
+            self.spinner.add_node(self)
+        self.settings: Chosen = from_parameters(model, self._given)
         values = to_parameters(self.settings.model_dump(mode="json"))
         for key, value in (dict.fromkeys(self.live) | values).items():
             field = key.split(".")[0]
@@ -64,6 +75,8 @@ class ShellNode(Node, Generic[Chosen]):
         """End the process after this callback: with status 0, or with `failure` as its message."""
         self.finished = True
         self.failure = self.failure or failure
+        if self._host:
+            self._host.finish(failure)
 
     def start(self, work: Callable[[], Awaitable[None]]) -> None:
         """Run a coroutine once the node spins. If it raises, the node ends."""

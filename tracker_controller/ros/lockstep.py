@@ -7,11 +7,11 @@ from std_msgs.msg import Float64MultiArray
 from steadyhand.msg import Chunk, ChunkRequest
 
 from steadyhand_base.errors import InputError, SteadyhandError
+from steadyhand_base.ros.packing import StateReader, command_bytes
 from steadyhand_base.ros.shell import ShellNode
-from steadyhand_base.ros.unpacking import StateReader
 from steadyhand_base.ros.wire import LOSSLESS
 from tracker_controller.controller import Controller
-from tracker_controller.ros.messages import chunk_offer, request_message
+from tracker_controller.ros.messages import chunk_offer, request_bytes
 from tracker_controller.settings import TrackerSettings
 
 
@@ -22,9 +22,9 @@ class LockStep:
         self._node = node
         self._controller = controller
         self._now = -math.inf
-        self._asked: ChunkRequest | None = None
+        self._awaited: tuple[int, float] | None = None
+        """The episode and the stamp of the request that has no answer yet."""
         self._states = StateReader()
-        self._command = Float64MultiArray()
         self._commands = node.create_publisher(Float64MultiArray, "commands", LOSSLESS)
         self._requests = node.create_publisher(ChunkRequest, "chunk_request", LOSSLESS)
         node.create_subscription(JointState, "joint_states", self._on_state, LOSSLESS, raw=True)
@@ -44,8 +44,8 @@ class LockStep:
         if silent := controller.senses.silent(since=now):
             self._node.finish(SteadyhandError(f"a joint state has no position for {', '.join(silent)}."))
         elif asked := controller.request():
-            self._asked = request_message(controller, asked)
-            self._requests.publish(self._asked)
+            self._awaited = controller.episode, asked.stamp
+            self._requests.publish(request_bytes(controller, asked))
         else:
             self._answer()
 
@@ -53,20 +53,19 @@ class LockStep:
         if chunk.failure:
             self._node.get_logger().error(f"stopped: {chunk.failure}")
             return
-        asked, settings = self._asked, self._controller.settings
-        answers = asked and (chunk.episode, chunk.header.stamp) == (asked.episode, asked.header.stamp)
+        awaited, settings, offer = self._awaited, self._controller.settings, chunk_offer(chunk)
+        answers = awaited and offer.episode == awaited[0] and abs(offer.stamp - awaited[1]) < settings.dt / 2
         if chunk.episode and not answers:
             return
         latency = round(settings.latency * settings.rate / settings.chunk_rate)
         try:
-            self._controller.offer(chunk_offer(chunk), self._now, latency if answers else 0)
+            self._controller.offer(offer, self._now, latency if answers else 0)
         except InputError as error:
             self._node.finish(SteadyhandError(f"refused a chunk: {error}"))
             return
         if answers:
-            self._asked = None
+            self._awaited = None
             self._answer()
 
     def _answer(self) -> None:
-        self._command.data = self._controller.tracker.step(self._controller.senses.pose).tolist()
-        self._commands.publish(self._command)
+        self._commands.publish(command_bytes(self._controller.tracker.step(self._controller.senses.pose)))

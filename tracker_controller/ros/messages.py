@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 from builtin_interfaces.msg import Duration
-from steadyhand.msg import Chunk, ChunkRequest
+from steadyhand.msg import Chunk
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import InputError
 from steadyhand_base.policy import Observation
+from steadyhand_base.ros.packing import request_stencil
 from steadyhand_base.ros.wire import to_seconds, to_stamp
 from tracker_controller.controller import Controller
 from tracker_controller.intake import Offer
@@ -44,15 +45,10 @@ def trajectory_offer(message: JointTrajectory) -> Offer:
     )
 
 
-def request_message(controller: Controller, asked: Observation) -> ChunkRequest:
-    message = ChunkRequest(
-        episode=controller.episode,
-        joint_names=controller.settings.joints,
-        position=asked.pose.tolist(),
-        steps=asked.steps,
-    )
-    message.header.stamp = to_stamp(asked.stamp)
-    return message
+def request_bytes(controller: Controller, asked: Observation) -> bytes:
+    """A ChunkRequest."""
+    stencil = request_stencil(controller.episode, tuple(controller.settings.joints), asked.steps)
+    return stencil.fill(asked.stamp, asked.pose.tolist())
 
 
 def trajectory_message(controller: Controller, plan: Floats) -> JointTrajectory:

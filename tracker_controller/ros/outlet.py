@@ -6,6 +6,7 @@ from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory
 
 from steadyhand_base.arrays import Floats
+from steadyhand_base.ros.packing import command_bytes
 from steadyhand_base.ros.wire import LAST_WORD, RELIABLE
 from tracker_controller.controller import Controller
 from tracker_controller.ros.messages import trajectory_message
@@ -15,7 +16,6 @@ class Outlet:
     def __init__(self, node: Node, controller: Controller) -> None:
         self._controller = controller
         self._output = controller.settings.output
-        self._command = Float64MultiArray()
         self._in_charge = False
         kind = JointTrajectory if self._output == "trajectory" else Float64MultiArray
         self._publisher = node.create_publisher(kind, "commands", RELIABLE)
@@ -31,8 +31,7 @@ class Outlet:
         if self._output == "trajectory":
             self._publisher.publish(trajectory_message(self._controller, output))
         else:
-            self._command.data = output.tolist()
-            self._publisher.publish(self._command)
+            self._publisher.publish(command_bytes(output))
 
     def stop(self) -> None:
         """Bring the arm to rest. A position controller needs no word: it stays at its last command."""

@@ -14,12 +14,13 @@ from trajectory_msgs.msg import JointTrajectory
 
 from steadyhand_base import chunk as core
 from steadyhand_base.errors import InputError
+from steadyhand_base.ros.packing import StateReader
 from steadyhand_base.ros.shell import ShellNode
-from steadyhand_base.ros.wire import RELIABLE, to_seconds
+from steadyhand_base.ros.wire import RELIABLE
 from tracker_controller.controller import MAX_SKEW, Controller, skew_message
 from tracker_controller.intake import Offer
 from tracker_controller.ros.health import Health
-from tracker_controller.ros.messages import chunk_offer, request_message, trajectory_offer
+from tracker_controller.ros.messages import chunk_offer, request_bytes, trajectory_offer
 from tracker_controller.ros.outlet import Outlet
 from tracker_controller.settings import TrackerSettings
 
@@ -44,8 +45,12 @@ class RealTime:
         self._latched = ""
         self._born = self._ticked = time.monotonic()
         self._stamp = 0.0
+        self._states = StateReader()
+        self._first_episode = controller.episode
         self._requests = node.create_publisher(ChunkRequest, "chunk_request", RELIABLE)
-        node.create_subscription(JointState, "joint_states", self._on_state, qos_profile_sensor_data)
+        node.create_subscription(
+            JointState, "joint_states", self._on_state, qos_profile_sensor_data, raw=True
+        )
         node.create_subscription(Chunk, "chunk", self._on_chunk, RELIABLE)
         node.create_subscription(JointTrajectory, "joint_trajectory", self._on_trajectory, RELIABLE)
         node.create_service(Trigger, "~/stop", partial(self._on_trigger, "told to stop, until ~/reset."))
@@ -80,7 +85,7 @@ class RealTime:
         if (output := controller.step()) is not None:
             self._outlet.send(output)
         if asked:
-            self._requests.publish(request_message(controller, asked))
+            self._requests.publish(request_bytes(controller, asked))
 
     def take(self, offer: Offer) -> core.Chunk:
         """Hand a chunk to the controller, in place of any goal. Raises `InputError` to refuse it."""
@@ -130,13 +135,17 @@ class RealTime:
         self._tell(self.fault)
 
     def _tell(self, fault: str) -> None:
-        starting = self.controller.episode == 1 and time.monotonic() < self._born + DISCOVERY_SECONDS
+        starting = (
+            self.controller.episode == self._first_episode
+            and time.monotonic() < self._born + DISCOVERY_SECONDS
+        )
         if not (self._node.finished or (fault and starting)):
             self._health.update(fault)
 
-    def _on_state(self, state: JointState) -> None:
-        self.controller.senses.read(state.name, state.position, time.monotonic())
-        self._stamp, self._unheard = to_seconds(state.header.stamp), ""
+    def _on_state(self, data: bytes) -> None:
+        self._stamp, names, positions = self._states.read(data)
+        self.controller.senses.read(names, positions, time.monotonic())
+        self._unheard = ""
 
     def _on_chunk(self, message: Chunk) -> None:
         if message.episode and self.goal:

@@ -1,10 +1,18 @@
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rclpy.serialization import serialize_message
+from rclpy.serialization import deserialize_message, serialize_message
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray, MultiArrayDimension
+from steadyhand.msg import ChunkRequest
 
-from steadyhand_base.ros.unpacking import StateReader, command_values
+from steadyhand_base.ros.packing import (
+    StateReader,
+    command_bytes,
+    command_values,
+    request_stencil,
+    state_stencil,
+)
 from steadyhand_base.ros.wire import to_seconds, to_stamp
 
 NAMES = st.text("abé_1", max_size=9)
@@ -30,3 +38,25 @@ def test_states_are_read_as_they_were_written_whether_or_not_their_shape_repeats
             state.header.frame_id, state.header.stamp = frame, to_stamp(shift)
             stamp, read_names, read = reader.read(serialize_message(state))
             assert (stamp, list(read_names), list(read)) == (to_seconds(state.header.stamp), names, positions)
+
+
+@settings(derandomize=True, deadline=None)
+@given(NUMBERS.filter(len))
+def test_rclpy_reads_a_packed_command(values):
+    read = deserialize_message(command_bytes(np.array(values)), Float64MultiArray)
+    assert read == Float64MultiArray(data=values)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.dictionaries(NAMES, st.floats(-1e6, 1e6), min_size=1), st.floats(0, 2e9), st.integers(1, 2**32 - 1))
+def test_rclpy_reads_a_filled_stencil(pose, stamp, episode):
+    names, positions = list(pose), list(pose.values())
+    for stencil, message in (
+        (state_stencil(names), JointState(name=names)),
+        (
+            request_stencil(episode, tuple(names), 16),
+            ChunkRequest(episode=episode, joint_names=names, steps=16),
+        ),
+    ):
+        message.header.stamp, message.position = to_stamp(stamp), positions
+        assert deserialize_message(stencil.fill(stamp, positions), type(message)) == message
