@@ -1,7 +1,8 @@
 """Control steps a second of the lock-step graph, against bare rclpy's round trips between two processes.
 
 The graph's time runs from the end of its first run to the end of its last. So it leaves out start-up, and
-includes the policy, the action for each run and the conductor's work between runs.
+includes the policy, the action for each run and the conductor's work between runs. It is timed with each
+arm's three nodes composed in one process, and with a process for each node.
 """
 
 import os
@@ -10,6 +11,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 from steadyhand_base.chunk import KINDS
@@ -35,33 +38,39 @@ def bare_trips(seconds: float = 1.0) -> float:
                 pong.kill()
 
 
-def graph_steps(trials: list[Trial], record: bool = False) -> float:
+def graph_steps(trials: list[Trial], composed: bool, record: bool = False) -> float:
     with tempfile.TemporaryDirectory() as scratch:
-        graph = arm_graph("benchmark", by_namespace(trials))
+        graph = arm_graph("benchmark", by_namespace(trials), composed=composed)
         ends = [time.perf_counter() for _ in run_graph(graph, Path(scratch), record)]
         steps = sum(len(trace.poses) - 1 for runs in load_traces(Path(scratch)) for trace in runs[1:])
     return steps / (ends[-1] - ends[0])
 
 
-def compare(title: str, others: bool) -> None:
-    rounds = [(bare_trips(), graph_steps([Trial(runs=20)])) for _ in range(ROUNDS)]
-    bare, one_arm = (statistics.median(column) for column in zip(*rounds, strict=True))
-    rates = {"one arm:": one_arm}
-    if others:
-        rates["one arm, chunks of 1:"] = graph_steps([Trial(runs=10, chunk=1)])
-        rates["three arms, recorded:"] = graph_steps(
-            [Trial(runs=10, kind=kind) for kind in KINDS], record=True
-        )
-    print(f"{title}\n  bare rclpy, default executor: {bare:6.0f} round trips a second")
-    for label, rate in rates.items():
-        print(f"  {label:<30}{rate:6.0f} control steps a second, {rate / bare:.2f} times the round trips")
+def compare(title: str, cases: dict[str, tuple[list[Trial], bool]], rounds: int) -> None:
+    """Each case is its trials, and whether they are recorded."""
+    trips, steps = [], defaultdict(list)
+    for _ in range(rounds):
+        trips.append(bare_trips())
+        for (label, (trials, record)), composed in product(cases.items(), (True, False)):
+            steps[label, composed].append(graph_steps(trials, composed, record))
+    bare = statistics.median(trips)
+    print(f"{title}. Bare rclpy makes {bare:.0f} round trips a second.")
+    print(f"  {'control steps a second':<24}{'composed':>18}{'a process a node':>18}")
+    for label in cases:
+        rates = (statistics.median(steps[label, composed]) for composed in (True, False))
+        print(f"  {label:<24}", *(f"{rate:10.0f} ({rate / bare:.2f}x)" for rate in rates), sep="", flush=True)
 
 
 def main() -> None:
-    cores = os.sched_getaffinity(0)
-    compare(f"On {len(cores)} cores (the first two rows are medians of {ROUNDS})", others=True)
+    cores, one_arm = os.sched_getaffinity(0), {"one arm": ([Trial(runs=40)], False)}
+    compare(f"On {len(cores)} cores, medians of {ROUNDS}", one_arm, ROUNDS)
+    others = {
+        "one arm, chunks of 1": ([Trial(runs=10, chunk=1)], False),
+        "three arms, recorded": ([Trial(runs=20, kind=kind) for kind in KINDS], True),
+    }
+    compare(f"On {len(cores)} cores", others, rounds=1)
     os.sched_setaffinity(0, {max(cores)})
-    compare("With every process of both on one core", others=False)
+    compare("With every process of both on one core", one_arm, rounds=1)
 
 
 if __name__ == "__main__":

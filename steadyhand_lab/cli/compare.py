@@ -23,6 +23,7 @@ _RUNS: dict[Engine, int] = {"ros": 20, "batch": 200}
 
 class Options(TrialOptions):
     engine: Engine = Field("ros", description="nodes over DDS, or arrays in this process")
+    composed: bool = Field(False, description="on ros, give each arm's nodes one process, for speed")
     runs: int = Field(
         default_factory=int,
         ge=1,
@@ -37,7 +38,7 @@ class Options(TrialOptions):
 
 
 def compare(
-    trials: Sequence[Trial], engine: Engine, folder: Path, workers: int
+    trials: Sequence[Trial], engine: Engine, folder: Path, workers: int, composed: bool = False
 ) -> tuple[list[Result], float]:
     """The results, with some runs to draw, and the seconds spent simulating. Bags go in `folder`."""
     if engine == "batch":
@@ -45,7 +46,7 @@ def compare(
     from steadyhand_lab.graph.arm import run_arms
 
     start = time.perf_counter()
-    traces = run_arms(trials, folder)
+    traces = run_arms(trials, folder, composed)
     seconds = time.perf_counter() - start
     return scored(trials, traces), seconds
 
@@ -67,5 +68,5 @@ def run(options: Options) -> None:
     trials = options.trials()
     prepare(trials)
     folder = new_run_folder(options.out, "compare")
-    results, seconds = compare(trials, options.engine, folder, options.workers)
+    results, seconds = compare(trials, options.engine, folder, options.workers, options.composed)
     show_cells(options, results, seconds, folder, write_report(folder, results))

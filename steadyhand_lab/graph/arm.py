@@ -31,9 +31,19 @@ def by_namespace(trials: Sequence[Trial]) -> dict[str, Trial]:
 
 
 def arm_graph(
-    name: str, trials: Mapping[str, Trial], lockstep: bool = True, pace: float = 0.0, report: bool = False
+    name: str,
+    trials: Mapping[str, Trial],
+    lockstep: bool = True,
+    pace: float = 0.0,
+    report: bool = False,
+    composed: bool = False,
 ) -> Graph:
-    """`trials` is by namespace. With `report`, the conductor scores the runs and writes the page itself."""
+    """`trials` is by namespace. With `report`, the conductor scores the runs and writes the page itself.
+
+    With `composed`, each arm's three nodes share a process.
+    """
+    if composed and not lockstep:
+        raise InputError("composed needs lockstep. In real time a slow policy would hold up the tracker.")
     if (runs := max(trial.runs for trial in trials.values())) > MAX_RUNS:
         raise InputError(
             f"runs is {runs}. Over ROS the limit is {MAX_RUNS}; the batch engine has room for more."
@@ -50,18 +60,22 @@ def arm_graph(
         shared = {"course": trial.course, "lockstep": lockstep}
         plant = part(trial, PlantSettings) | shared | {"seed": trial.seed, "pace": pace}
         policy = part(trial, PolicySettings) | shared | {"posts": trial.posts(trial.course).tolist()}
-        processes += [
-            Process("plant_node", plant, space),
-            Process("tracker_node", tracker_settings(trial, lockstep), space),
-            Process("policy_node", policy, space),
-        ]
+        nodes: dict[str, Any] = {
+            "plant": plant,
+            "tracker": tracker_settings(trial, lockstep),
+            "policy": policy,
+        }
+        if composed:
+            processes.append(Process("arm_node", nodes, space))
+        else:
+            processes += [Process(f"{node}_node", parameters, space) for node, parameters in nodes.items()]
     topics = [f"/{space}/{topic}" for space in trials for topic in TOPICS] + ["/clock"] * lockstep
     return Graph(name, tuple(processes), tuple(topics), {"trials": described, "lockstep": lockstep})
 
 
-def run_arms(trials: Sequence[Trial], folder: Path) -> list[list[Trace]]:
+def run_arms(trials: Sequence[Trial], folder: Path, composed: bool = False) -> list[list[Trace]]:
     """Run trials over ROS, and record them in `folder`. For each trial, one trace a run."""
-    graph = arm_graph("compare", by_namespace(trials))
+    graph = arm_graph("compare", by_namespace(trials), composed=composed)
     for _ in progress(run_graph(graph, folder), "runs over ROS", max(trial.runs for trial in trials)):
         pass
     return load_traces(folder)

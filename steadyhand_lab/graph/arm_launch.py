@@ -27,7 +27,7 @@ def arm_launch(name: str, *kinds: Kind) -> Any:
         given = options.model_dump(include={*_TRIAL_FIELDS, "runs"})
         trials = by_namespace([Trial.parse(given | {"kind": kind}) for kind in kinds])
         pace = WATCHED_PACE * options.rviz if options.pace is None else options.pace
-        graph = arm_graph(name, trials, options.lockstep, pace, report=True)
+        graph = arm_graph(name, trials, options.lockstep, pace, report=True, composed=options.composed)
         watched = options.rviz or options.record or pace or not options.lockstep
         return with_view(graph, trials, options.rviz) if watched else graph
 

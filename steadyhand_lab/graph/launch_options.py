@@ -16,6 +16,7 @@ class LaunchOptions(Settings):
 class RunOptions(LaunchOptions):
     runs: int = Field(5, ge=1, description="how many runs of each kind")
     lockstep: bool = Field(True, description="step once each command is in; false runs in real time")
+    composed: bool = Field(False, description="in lock-step, give each arm's nodes one process, for speed")
     pace: float | None = Field(
         None, ge=0, description="simulated seconds a second (default: 1 with rviz; otherwise 0, no limit)"
     )

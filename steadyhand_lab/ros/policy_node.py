@@ -1,5 +1,7 @@
 """The policy node: serves whatever the `policy` setting names."""
 
+from typing import Any
+
 import numpy as np
 
 from chunk_policy.ros.server import PolicyServer
@@ -9,8 +11,8 @@ from steadyhand_lab.graph.policy_settings import PolicyNodeSettings
 
 
 class PolicyNode(ShellNode[PolicyNodeSettings]):
-    def __init__(self) -> None:
-        super().__init__("policy", PolicyNodeSettings)
+    def __init__(self, host: ShellNode[Any] | None = None) -> None:
+        super().__init__("policy", PolicyNodeSettings, host)
         settings = self.settings
         posts = None if settings.posts is None else np.array(settings.posts)
         PolicyServer(self, make_policy(settings, settings.course), settings.lockstep, posts, settings.observe)

@@ -1,4 +1,4 @@
-"""The arm's nodes, in separate processes, against the batch engine."""
+"""The arm's nodes, in separate processes and composed, against the batch engine."""
 
 import json
 import os
@@ -29,8 +29,8 @@ def busy_cores():
         yield
 
 
-def assert_as_in_batch(trials, folder):
-    for trial, runs in zip(trials, run_arms(trials, folder), strict=True):
+def assert_as_in_batch(trials, folder, composed=False):
+    for trial, runs in zip(trials, run_arms(trials, folder, composed), strict=True):
         (batch,) = drive(trial.new_plant(range(trial.runs)), [trial])
         expected = score(trial, batch)
         assert len(runs) == trial.runs
@@ -46,14 +46,16 @@ def test_each_kind_with_delay_and_under_load_moves_as_in_the_batch_engine(tmp_pa
     assert_as_in_batch(trials, tmp_path)
 
 
-def test_laws_latency_and_seams_move_as_in_the_batch_engine(tmp_path):
+def test_laws_latency_and_seams_in_composed_arms_move_as_in_the_batch_engine(tmp_path):
     settings = [
         {"tracker": "predictive", "delay": 3, "lag": 0.1, "model_delay": 2, "latency": 3},
         {"tracker": "feedforward", "kind": "relative", "stiffness": 5, "latency": 2, "seam": "wait"},
         {"tracker": "predictive", "delay": 4, "chunk": 1},
         {"kind": "velocity", "latency": 2, "replan": 2, "seam": "ensemble", "course": {"rate": 30.0}},
     ]
-    assert_as_in_batch([Trial.parse(each | {"runs": 2, "seed": 3}) for each in settings], tmp_path)
+    assert_as_in_batch(
+        [Trial.parse(each | {"runs": 2, "seed": 3}) for each in settings], tmp_path, composed=True
+    )
 
 
 def test_two_comparisons_at_once_keep_to_themselves(tmp_path, capsys):
