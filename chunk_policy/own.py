@@ -31,8 +31,6 @@ _CIRCLE = np.array([[-np.pi], [np.pi]])
 class OwnPolicy:
     """Raises `SteadyhandError`, naming the policy, if it raises, hangs, or answers with no usable chunk."""
 
-    one_run_at_a_time = True
-
     def __init__(self, settings: PolicySettings, period: float) -> None:
         if settings.bins and settings.bin_range == "joint":
             raise InputError(f'bin_range is joint, but policy "{settings.policy}" has no known range.')

@@ -7,7 +7,7 @@ import functools
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,15 +33,18 @@ Watcher = Callable[[Iterable[list[Result]], int], Iterable[list[Result]]]
 
 @dataclass(frozen=True)
 class _Batch:
-    places: list[int]
     trials: list[Trial]
     runs: range
-    one_at_a_time: bool
     shown: int
 
     @property
+    def parts(self) -> list[range]:
+        """The runs that step together."""
+        return [range(run, run + 1) for run in self.runs] if self.trials[0].is_own else [self.runs]
+
+    @property
     def cost(self) -> int:
-        overhead = _STEP_OVERHEAD * (len(self.runs) if self.one_at_a_time else 1)
+        overhead = _STEP_OVERHEAD * len(self.parts)
         return len(self.trials) * self.trials[0].course.steps * (len(self.runs) + overhead)
 
 
@@ -69,32 +72,32 @@ def run_trials(
     scheduler: str | None = None,
 ) -> list[Result]:
     """One result for each trial, in order, each with its first `shown` runs kept for drawing."""
+    shortened = [trial.shortened() for trial in trials]
     # Batches with the same gusts go one after another, so that those are drawn once.
-    batches = sorted(_batches(trials, shown), key=lambda batch: (batch.trials[0].seed, batch.runs.start))
+    batches = sorted(_batches(shortened, shown), key=lambda batch: (batch.trials[0].seed, batch.runs.start))
     if sum(batch.cost for batch in batches) < _WORTH_WORKERS:
         workers = 1
-    totals: dict[int, Result] = {}
+    totals: dict[Trial, Result] = {}
     done = spread(_run, batches, workers, scheduler)
     for results, batch in zip(watch(done, len(batches)), batches, strict=True):
-        for place, result in zip(batch.places, results, strict=True):
-            totals[place] = totals[place] + result if place in totals else result
-    return [totals[place] for place in range(len(trials))]
+        for trial, result in zip(batch.trials, results, strict=True):
+            totals[trial] = totals[trial] + result if trial in totals else result
+    return [replace(totals[short], trial=trial) for short, trial in zip(shortened, trials, strict=True)]
 
 
 def _batches(trials: Sequence[Trial], shown: int) -> Iterator[_Batch]:
-    together: dict[tuple[int, int, bool, Hashable], list[int]] = defaultdict(list)
-    for place, trial in enumerate(trials):
-        lone = getattr(make_policy(trial, trial.course, bulk=True), "one_run_at_a_time", False)
-        size = max(1, min(_LONE_RUNS if lone else _BATCH_RUNS, trial.runs, _BATCH_NUMBERS // _numbers(trial)))
+    together: dict[tuple[int, int, Hashable], list[Trial]] = defaultdict(list)
+    for trial in dict.fromkeys(trials):
+        most = _LONE_RUNS if trial.is_own else _BATCH_RUNS
+        size = max(1, min(most, trial.runs, _BATCH_NUMBERS // _numbers(trial)))
         plant = trial.course, trial.seed, *(getattr(trial, key) for key in PlantSettings.model_fields)
         # A policy with a memory may be one object, which two trials can't use at once.
-        together[trial.runs, size, lone, place if lone else plant].append(place)
-    for (runs, size, lone, _), alike in together.items():
-        count = max(1, _BATCH_NUMBERS // (size * max(_numbers(trials[place]) for place in alike)))
-        for places in (alike[first : first + count] for first in range(0, len(alike), count)):
-            chosen = [trials[place] for place in places]
+        together[trial.runs, size, trial if trial.is_own else plant].append(trial)
+    for (runs, size, _), alike in together.items():
+        count = max(1, _BATCH_NUMBERS // (size * max(map(_numbers, alike))))
+        for chosen in (alike[first : first + count] for first in range(0, len(alike), count)):
             for first in range(0, runs, size):
-                yield _Batch(places, chosen, range(runs)[first : first + size], lone, max(0, shown - first))
+                yield _Batch(chosen, range(runs)[first : first + size], max(0, shown - first))
 
 
 def _numbers(trial: Trial) -> int:
@@ -104,9 +107,8 @@ def _numbers(trial: Trial) -> int:
 
 
 def _run(batch: _Batch) -> list[Result]:
-    parts = [range(run, run + 1) for run in batch.runs] if batch.one_at_a_time else [batch.runs]
     by_part = []
-    for runs in parts:
+    for runs in batch.parts:
         traces = drive(batch.trials[0].new_plant(runs), batch.trials, np.float32, runs.start)
         shown = batch.shown - (runs.start - batch.runs.start)
         by_part.append([Result.of(*pair, shown) for pair in zip(batch.trials, traces, strict=True)])

@@ -97,6 +97,7 @@ MIXED = {
     "cells": [
         {"kind": list(KINDS), "chunk": [1, 16]},
         {"kind": "absolute", "tracker": "predictive", "delay": [0, 3], "latency": 4, "shift": 0.01},
+        {"kind": "relative", "chunk": [16, 32, 32], "replan": 2},
         {"kind": "velocity", "seed": 1, "runs": 2700},
     ],
 }
@@ -104,6 +105,27 @@ MIXED = {
 
 def test_a_cell_is_the_same_alone_and_among_others():
     assert rows(**MIXED) == [run_trials([trial])[0].row() for trial in expand(MIXED)]
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    st.fixed_dictionaries(
+        {
+            "kind": st.sampled_from(KINDS),
+            "tracker": st.sampled_from(["proportional", "predictive"]),
+            "seam": st.sampled_from(["blend", "replace"]),
+            "fade": st.sampled_from([0, 0.05, 0.3]),
+            "replan": st.integers(1, 5),
+            "latency": st.integers(0, 9),
+            "delay": st.integers(0, 2),
+        }
+    )
+)
+def test_leaving_out_the_steps_that_are_never_played_changes_no_run(cell):
+    trial = Trial(chunk=40, **cell)
+    assert trial.shortened().chunk < trial.chunk
+    whole, short = (simulate(each, range(2)) for each in (trial, trial.shortened()))
+    np.testing.assert_equal(vars(short), vars(whole))
 
 
 def test_workers_change_nothing(monkeypatch):
