@@ -3,6 +3,8 @@
 A command is a module with an `Options` model and `run(options)`. Only the chosen one is imported.
 """
 
+import atexit
+import gc
 import importlib
 import signal
 import sys
@@ -23,6 +25,7 @@ COMMANDS = {
     "clear": "push crowded glasses apart and rack them",
     "push": "make listed pushes in the simulated cell",
     "train planner": "collect pushes and train a planner's model",
+    "train tdmpc2": "train TorchRL's TD-MPC2 on the default planner's pushes",
     "train policy": "train a chunk policy from demonstrations",
     "layouts": "measure success on new layouts against the number that a policy has seen",
     "export": "write demonstrations as a LeRobot data set or CSV",
@@ -41,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs inherit it ignored.
     signal.signal(signal.SIGTERM, _stop)
+    _spare_the_libraries()
     try:
         _run(words if words and not words[0].startswith("-") else [DEFAULT, *words])
     except SteadyhandError as error:
@@ -62,6 +66,15 @@ def _run(words: list[str]) -> None:
             command.run(parse_flags(command.Options, words[length:], name, summary))
             return
     raise InputError(f'"{" ".join(words[:2])}" is not a command. Choose from: {", ".join(COMMANDS)}.')
+
+
+def _spare_the_libraries() -> None:
+    """Searching the objects of torch, Numba and Matplotlib for garbage took a third of a small command.
+
+    Full collections become ten times rarer, and there is none at the exit.
+    """
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
+    atexit.register(gc.freeze)
 
 
 def _overview() -> str:
