@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from steadyhand_base.errors import InputError
+from steadyhand_base.storage import reading
 
 MAX_BYTES = {"JSON": 64 * 2**20, "YAML": 2 * 2**20}
 MAX_YAML_VALUES = 10**6
@@ -21,17 +22,21 @@ def read_document(path: Path, max_bytes: int | None = None) -> Any:
     language = "JSON" if path.suffix.lower() == ".json" else "YAML"
     limit = max_bytes or MAX_BYTES[language]
     try:
-        with path.open("rb") as file:
+        with reading(path), path.open("rb") as file:
             content = file.read(limit + 1)
-        if len(content) > limit:
-            raise InputError(f"{path} is larger than the {language} limit of {limit >> 20} MB.")
-        if not content.strip():
-            raise InputError(f"{path} is empty.")
-        if language == "JSON":
-            return json.loads(content, object_pairs_hook=_each_key_once)
-        return yaml.load(content, _Loader)
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror}.") from None
+            if len(content) > limit:
+                raise InputError(f"{path} is larger than the {language} limit of {limit >> 20} MB.")
+            if not content.strip():
+                raise InputError(f"{path} is empty.")
+            if language == "JSON":
+                return json.loads(content, object_pairs_hook=_each_key_once)
+            return yaml.load(content, _Loader)
+    except (UnicodeDecodeError, yaml.reader.ReaderError) as error:
+        at = error.start if isinstance(error, UnicodeDecodeError) else error.position
+        line = 1 + content.count(b"\n", 0, at)
+        raise InputError(
+            f"{path} is not UTF-8 text at line {line}. Save it as {language} in UTF-8."
+        ) from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply.") from None
     except yaml.MarkedYAMLError as error:
@@ -39,7 +44,7 @@ def read_document(path: Path, max_bytes: int | None = None) -> Any:
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         cause = ", ".join(filter(None, [error.context, error.problem]))
         raise InputError(f"{path} is not valid YAML{place}: {cause}.") from None
-    except (ValueError, yaml.YAMLError) as error:
+    except ValueError as error:
         raise InputError(f"{path} is not valid {language}: {' '.join(str(error).split())}") from None
 
 
