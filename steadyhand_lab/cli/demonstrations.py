@@ -49,11 +49,10 @@ class LessonOptions(CommonOptions, LogFlags):
         return Lesson(joint_names(course.joints), demonstrations(course))
 
     def require_free(self) -> None:
-        if (
-            (out := self.out)
-            and out.exists()
-            and (any(out.iterdir()) if out.is_dir() else out.stat().st_size)
-        ):
+        """Only an empty file or folder is replaced. A device such as /dev/null is neither."""
+        if (out := self.out) is None or not out.exists():
+            return
+        if any(out.iterdir()) if out.is_dir() else out.stat().st_size or not out.is_file():
             raise InputError(f"out: {out} is there already, and is left as it is. Choose another name.")
 
     def destination(self, command: str, name: str) -> Path:

@@ -19,8 +19,9 @@ from rosbags.typesys import Stores, TypesysError, get_types_from_idl, get_types_
 from rosbags.typesys.store import Typestore
 
 from steadyhand_base.errors import InputError
+from steadyhand_base.storage import reading
 from steadyhand_lab.logs.mcap_file import read_mcap
-from steadyhand_lab.logs.topic import Topic
+from steadyhand_lab.logs.topic import Topic, TopicFor
 
 STORAGE = re.compile(r"(?:_(\d+))?\.((?i:mcap|db3))(\.zstd)?$")
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
@@ -77,20 +78,19 @@ def read_bag(path: Path, wanted: Callable[[str, str], bool] = lambda _topic, _ms
             return None
         return bag.topics.setdefault(name, Topic(name, msgtype, definition))
 
-    try:
-        for file in files:
-            if len(files) > 1 and file == files[-1] and file.stat().st_size == 0:
-                bag.cut_short = True  # killed just as it began a new file
-            elif not _read_file(file, topic_for):
-                bag.cut_short = True
-        for name, topic in bag.topics.items():
-            if topic.payloads and topic.payloads[0].startswith(ZSTD_MAGIC):  # no CDR starts so
-                bag.topics[name] = _unpacked(topic)
-    except MemoryError:
-        bag.topics.clear()
-        raise InputError(f"{path} is too large for the memory that is free.") from None
-    except (OSError, zstandard.ZstdError) as error:
-        raise InputError(f"{path} can't be read: {error}.") from None
+    with reading(path):
+        try:
+            for file in files:
+                just_begun = len(files) > 1 and file == files[-1] and file.stat().st_size == 0
+                bag.cut_short |= just_begun or not _read_file(file, topic_for)
+            for name, topic in bag.topics.items():
+                if topic.payloads and topic.payloads[0].startswith(ZSTD_MAGIC):  # no CDR starts so
+                    bag.topics[name] = _unpacked(topic)
+        except MemoryError:
+            bag.topics.clear()  # or there may be no room to say so
+            raise
+        except zstandard.ZstdError as error:
+            raise InputError(f"{path} can't be unpacked: {error}.") from None
     return bag
 
 
@@ -104,7 +104,7 @@ def _unpacked(packed: Topic) -> Topic:
     return topic
 
 
-def _read_file(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
+def _read_file(file: Path, topic_for: TopicFor) -> bool:
     if file.suffix.lower() == ".mcap":
         return read_mcap(file, topic_for)
     if file.suffix.lower() == ".db3" and not _cut_page(file):
@@ -138,7 +138,7 @@ def _cut_page(file: Path) -> int:
     return file.stat().st_size % (page if page > 1 else 2**16)
 
 
-def _read_db3(file: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
+def _read_db3(file: Path, topic_for: TopicFor) -> bool:
     # A killed recorder leaves its last messages in a write-ahead log, which `immutable` would skip.
     mode = "mode=ro" if file.with_name(f"{file.name}-wal").exists() else "immutable=1"
     topics: dict[int, Topic] = {}

@@ -23,6 +23,7 @@ _UNIT = re.compile(r"(.*?)\s*[\[(]([^\[(]*)[\])]")
 _POSITION = re.compile(r"(.+?)[\s./_-]+position", re.IGNORECASE)
 _COMMAND = re.compile(r"(.+?)[\s./_-]+(velocity|position)[\s._-]*command", re.IGNORECASE)
 _POST = re.compile(r"post_\d+\.[xy]", re.IGNORECASE)
+_TELLING_STEPS = 10
 
 
 class _Heading(NamedTuple):
@@ -87,6 +88,10 @@ def read_csv_log(path: Path, flags: LogFlags) -> Columns:
         return Column(joint, seconds, values, numbers, kind_in(heading.name[-20:]), heading.name)
 
     found = Columns(list(map(column, joints, positions)), list(map(column, commanded, commands)), no_commands)
+    if _drop_cut_cells(found.positions):
+        found.notes.append(
+            "A position in the last row was left out: it leaps, as a number that was cut short does."
+        )
     if skipped:
         found.notes.append(f"Rows with no time were left out: {skipped}.")
     if posts and len(posts) % 2 == 0:
@@ -121,6 +126,16 @@ def _joint_names(
     spelled = {_plain(joint): joint for joint in joints}
     named = [match[1] for one in commands if (match := _COMMAND.fullmatch(one.name))]
     return joints, [spelled.get(_plain(name), name) for name in named]
+
+
+def _drop_cut_cells(positions: list[Column]) -> bool:
+    """A logger that is killed can leave 1 where it meant 1.57, and a policy would send the arm there."""
+    dropped = False
+    for column in positions:
+        steps = np.abs(np.diff(column.value[np.isfinite(column.value)]))
+        if len(steps) > _TELLING_STEPS and np.isfinite(column.value[-1]) and steps[-1] > 2 * steps[:-1].max():
+            column.value[-1], dropped = np.nan, True
+    return dropped
 
 
 def _restarts(seconds: Floats) -> Ints:

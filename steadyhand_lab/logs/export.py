@@ -4,8 +4,6 @@ An episode has a row for each pose. The command in its last row is zero.
 """
 
 import json
-import os
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,7 +15,7 @@ import pyarrow.parquet as pq
 
 from chunk_policy.lesson import Lesson
 from steadyhand_base.errors import InputError
-from steadyhand_base.storage import whole, write_text
+from steadyhand_base.storage import whole
 from steadyhand_lab.logs.lerobot_log import ACTION, INFO, POSTS, STATE
 
 _DATA = "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet"
@@ -39,12 +37,8 @@ def write_lerobot(folder: Path, lesson: Lesson, task: str) -> None:
     fps = 1 / lesson.shown.period
     if abs(fps - round(fps)) > 1e-9:
         raise InputError(f"rate is {fps:g} Hz, but a LeRobot data set needs a whole number.")
-    scratch = folder.resolve().with_name(f".{os.getpid()}.{folder.resolve().name}")
-    try:
+    with whole(folder.resolve()) as scratch:
         _fill(scratch, lesson, round(fps), task)
-        scratch.replace(folder.resolve())
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _fill(folder: Path, lesson: Lesson, fps: int, task: str) -> None:
@@ -73,8 +67,8 @@ def _fill(folder: Path, lesson: Lesson, fps: int, task: str) -> None:
         "meta/tasks.parquet": pa.Table.from_pandas(pd.DataFrame({"task_index": [0]}, index=[task])),
     }
     for name, table in tables.items():
-        with whole(folder / name) as file:
-            pq.write_table(table, file)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        pq.write_table(table, folder / name)
     info = {
         "codebase_version": "v3.0",
         "robot_type": None,
@@ -93,10 +87,11 @@ def _fill(folder: Path, lesson: Lesson, fps: int, task: str) -> None:
             for key, values in rows.items()
         },
     }
-    write_text(folder / INFO, json.dumps(info, indent=4))
-    write_text(
-        folder / "meta/stats.json", json.dumps({key: _statistics(rows[key]) for key in rows}, indent=4)
-    )
+    for name, content in {
+        INFO: info,
+        "meta/stats.json": {key: _statistics(rows[key]) for key in rows},
+    }.items():
+        (folder / name).write_text(json.dumps(content, indent=4))
 
 
 def _rows(lesson: Lesson) -> dict[str, np.ndarray]:

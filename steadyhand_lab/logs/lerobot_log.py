@@ -85,6 +85,8 @@ def _frames(folder: Path, names: list[str]) -> dict[str, Floats]:
                 part.append(_numbers(table[name].combine_chunks()))
                 if part[-1].shape[1] != part[0].shape[1]:
                     raise ValueError(f"{name} is not as wide as in the files before")
+        except MemoryError:  # Arrow's is an ArrowException too.
+            raise
         except (pa.ArrowException, OSError, KeyError, ValueError, TypeError) as error:
             raise InputError(f"{file} can't be read as LeRobot frames: {error}") from None
     if not count:

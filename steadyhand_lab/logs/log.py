@@ -11,6 +11,7 @@ import numpy as np
 
 from steadyhand_base.arrays import Floats, Ints
 from steadyhand_base.errors import InputError
+from steadyhand_base.storage import reading
 from steadyhand_lab.logs.bag import storage_files
 from steadyhand_lab.logs.columns import Column, Columns, require_few
 from steadyhand_lab.logs.flags import LogFlags
@@ -48,12 +49,8 @@ class Log:
 
 def read_log(path: Path, flags: LogFlags) -> Log:
     """A rosbag2, a LeRobot data set, a CSV, or a folder of those, whose episodes then follow one another."""
-    try:
+    with reading(path):
         return functools.reduce(_joined, (_read_one(part, flags) for part in _parts(path)))
-    except OSError as error:
-        raise InputError(f"{path} can't be read: {error.strerror or error}.") from None
-    except MemoryError:
-        raise InputError(f"{path} is too large for the memory that is free. Use a part of it.") from None
 
 
 def _parts(path: Path) -> list[Path]:

@@ -8,14 +8,14 @@ import io
 import mmap
 import struct
 import zlib
-from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import lz4.frame
 import zstandard
 
 from steadyhand_base.errors import InputError
-from steadyhand_lab.logs.topic import Topic
+from steadyhand_lab.logs.topic import Topic, TopicFor
 
 MAGIC = b"\x89MCAP0\r\n"
 MAX_CHUNK_BYTES = 2**30
@@ -28,20 +28,30 @@ _CHUNK = struct.Struct("<16xQI")  # size unpacked, checksum
 Buffer = bytes | mmap.mmap
 
 
-def read_mcap(path: Path, topic_for: Callable[[str, str, str], Topic | None]) -> bool:
-    """Add each message to `topic_for(name, type, definition)`, and say whether the file is whole."""
+def read_mcap(path: Path, topic_for: TopicFor) -> bool:
+    """Add each message to its topic, and say whether the file is whole."""
     with path.open("rb") as file:
         if file.read(len(MAGIC)) != MAGIC:
             raise InputError(f"{path} is not an MCAP file.")
-        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        with mmap.mmap(file.fileno(), _written(file), access=mmap.ACCESS_READ) as content:
             try:
                 return _Walk(topic_for).records(content, len(MAGIC))
             except (struct.error, KeyError, ValueError, RuntimeError, zstandard.ZstdError) as error:
                 raise InputError(f"{path} is damaged: {error}.") from None
 
 
+def _written(file: BinaryIO) -> int:
+    """The file's length without the zeros that a power cut can leave. They would be read as positions."""
+    end = file.seek(0, io.SEEK_END)
+    while True:
+        start = file.seek(max(end - 2**20, 0))
+        if kept := len(file.read(end - start).rstrip(b"\0")):
+            return start + kept
+        end = start
+
+
 class _Walk:
-    def __init__(self, topic_for: Callable[[str, str, str], Topic | None]) -> None:
+    def __init__(self, topic_for: TopicFor) -> None:
         self._topic_for = topic_for
         self._schemas = {0: ("", "")}
         self._channels: dict[int, Topic | None] = {}
@@ -55,7 +65,7 @@ class _Walk:
             at = start + length
             if opcode == CHUNK and isinstance(content, mmap.mmap):
                 self.records(_unpacked(content, start, at), 0)
-            elif at > size or opcode == 0:  # a power cut can leave zeros
+            elif at > size or opcode == 0:
                 break
             elif opcode == MESSAGE:
                 channel, time = _MESSAGE.unpack_from(content, start)

@@ -1,5 +1,6 @@
 """One topic of a bag."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from steadyhand_base.errors import InputError
@@ -28,3 +29,7 @@ class Topic:
             raise InputError(f"{self.name} is larger than the limit of {MAX_BYTES >> 30} GB for one topic.")
         self.times.append(time)
         self.payloads.append(payload)
+
+
+TopicFor = Callable[[str, str, str], Topic | None]
+"""From a name, a type and its definition: the topic to add those messages to, if they are wanted."""

@@ -71,12 +71,12 @@ def test_unwanted_topics_are_listed_and_not_kept(files):
     assert (len(bag.topics), len(bag.listed)) == (1, 2)
 
 
-@pytest.mark.parametrize("suffix", [".mcap", ".db3"])
+@pytest.mark.parametrize(("suffix", "zeros"), [(".mcap", False), (".mcap", True), (".db3", False)])
 @given(share=st.floats(0.55, 0.75))
 @settings(derandomize=True, max_examples=25, deadline=None)
-def test_a_file_cut_anywhere_is_read_up_to_the_cut(files, suffix, share):
+def test_a_file_cut_anywhere_is_read_up_to_the_cut(files, suffix, zeros, share):
     content, path = files[suffix].read_bytes(), files[suffix].parent.parent / f"cut{suffix}"
-    path.write_bytes(content[: int(share * len(content))])
+    path.write_bytes(content[: int(share * len(content))].ljust(zeros * len(content), b"\0"))
     bag = read_bag(path)
     kept = positions(bag)
     assert bag.cut_short

@@ -1,4 +1,5 @@
 import json
+import os
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -148,9 +149,15 @@ def test_an_export_that_fails_leaves_nothing(tmp_path, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(export, "write_text", full)
+    monkeypatch.setattr(export.pq, "write_table", full)
     assert main(["export", "--out", str(tmp_path / "shown")]) == 1
     assert not any(tmp_path.iterdir())
+
+
+def test_an_export_takes_the_place_of_no_pipe_or_device(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe.csv")
+    assert main(["export", "--out", str(pipe)]) == 2
+    assert pipe.is_fifo()
 
 
 @pytest.mark.parametrize(

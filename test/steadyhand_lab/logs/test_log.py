@@ -121,6 +121,13 @@ def test_empty_cells_let_each_column_have_its_own_rate(tmp_path):
     assert (len(position.time), len(command.time)) == (400, 80)
 
 
+def test_a_position_that_was_cut_short_is_left_out(tmp_path):
+    rows = "".join(f"{step / 20},{1.5 + step / 1000}\n" for step in range(40))
+    log = read_text(tmp_path, f"time,j.position\n{rows}2.0,1")
+    assert log.positions["j"][0].value[-1] == pytest.approx(1.539)
+    assert "cut short" in log.notes[0]
+
+
 def test_a_joint_reported_within_one_turn_is_unwrapped(tmp_path):
     time = np.arange(400) / 20
     rows = [f"{at},{(at + np.pi) % (2 * np.pi) - np.pi},1" for at in time]
