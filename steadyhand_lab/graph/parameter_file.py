@@ -20,7 +20,7 @@ def node_parameters(path: Path, node: str, model: type[Settings]) -> dict[str, A
     """
     try:
         sections = [
-            (parts[-1] in _WILDCARDS, to_parameters(parameters))
+            (parts[-1] in _WILDCARDS, to_parameters(_filled(parameters, f"{path}: ")))
             for parts, parameters in _sections(read_document(path), [])
             if re.fullmatch("".join(_WILDCARDS.get(part, f"/{re.escape(part)}") for part in parts), node)
         ]
@@ -37,6 +37,16 @@ def node_parameters(path: Path, node: str, model: type[Settings]) -> dict[str, A
         for key, value in parameters.items()
         if not (named and shared) or key.split(".")[0] in known
     }
+
+
+def _filled(parameters: dict[str, Any], where: str) -> dict[str, Any]:
+    """ROS has no empty value, and one that fell back to its default could drop a joint's limit unseen."""
+    for key, value in parameters.items():
+        if value is None:
+            raise InputError(f"{where}{key} has no value. Give one, or remove the key.")
+        if isinstance(value, dict):
+            _filled(value, f"{where}{key}.")
+    return parameters
 
 
 def _sections(branch: Any, parts: list[str]) -> Iterator[tuple[list[str], dict[str, Any]]]:

@@ -52,6 +52,7 @@ controller_manager: {ros__parameters: {joints: [b]}}
     [
         ("joints: [a]", {}, "no `ros__parameters`"),
         ("[1, 2]", {}, "no `ros__parameters`"),
+        ("tracker: {ros__parameters: {joints: [a], limits: {a: {speed: }}}}", {}, "a.speed has no value"),
         ("tracker: {ros__parameters: {joints: [a], stifness: 3}}", {}, '"stifness" is not a key'),
         ("tracker: {ros__parameters: {joints: [a], 7: 3}}", {}, '"7" is not a key'),
         ("tracker: {ros__parameters: {joints: [a], lag: [2020-01-01]}}", {}, "lag"),
