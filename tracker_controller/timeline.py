@@ -85,8 +85,11 @@ class Timeline:
         self._votes[:overlap] += votes
 
         def mix(old: Floats, new: Floats) -> Floats:
-            mixed, count = new.copy(), len(old_share)
-            mixed[:count] += old_share * (old[-self.remaining :][:count] - new[:count])
+            mixed, count = np.empty_like(new), len(old_share)
+            seam = np.subtract(old[-self.remaining :][:count], new[:count], out=mixed[:count])
+            seam *= old_share  # In place: for many runs, each temporary would cost as much as its sum.
+            seam += new[:count]
+            mixed[count:] = new[count:]
             return mixed
 
         if speeds is not None and self._speeds is not None:
