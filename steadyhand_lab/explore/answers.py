@@ -77,7 +77,8 @@ def _parts(trial: Trial) -> list[list[Trial]]:
     work = sum(each.work for each in {each.shortened() for each in trials})
     if not trials or (trial.policy == "nearest" and work <= _QUICK_WORK):
         return [trials]
-    return [trials[first :: len(lengths)] for first in range(len(lengths))]
+    by_length = [trials[first :: len(lengths)] for first in range(len(lengths))]
+    return sorted(by_length, key=lambda kinds: -kinds[0].interval)  # The quickest come first.
 
 
 @lru_cache(maxsize=256)

@@ -56,6 +56,7 @@ const followCurves = follower(() => shown, async (asked) => {
     const curves = await ask(`curves/${part}?${asked.query}`);
     parts = curves.parts;
     cells.push(...curves.cells);
+    cells.sort((one, other) => one.chunk - other.chunk);
     drawDrift(byId("drift"), { ...curves, cells }, asked.cell);
     drawSuccess(byId("success"), { ...curves, cells }, asked.cell);
   }
