@@ -1,7 +1,5 @@
 """Times training on 8 layouts, and one answer of the result, beside the same network run by torch."""
 
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -10,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from benchmarks.measuring import STEADYHAND, measure
 from chunk_policy.learned.model import Model
 from steadyhand_base.policy import Observation
 from steadyhand_lab.experiments.policies import make_policy
@@ -29,20 +28,8 @@ def timed(label: str, call: Callable[[], object]) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         weights = Path(folder, "policy.safetensors")
-        command = [
-            sys.executable,
-            "-m",
-            "steadyhand_lab",
-            "train",
-            "policy",
-            "--layouts",
-            "8",
-            "--out",
-            weights,
-        ]
-        began = time.perf_counter()
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        print(f"train policy --layouts 8, from start to file: {time.perf_counter() - began:.1f} s")
+        cost = measure(*STEADYHAND, "train", "policy", "--layouts", 8, "--out", weights)
+        print(f"train policy --layouts 8, from start to file: {cost.seconds:.1f} s")
 
         course, layers = Trial().course, Model.load(weights).layers
         for name, steps in (("nearest", 16), (str(weights), 16), (str(weights), 160)):
