@@ -4,11 +4,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
 import rclpy
 from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
+
+from steadyhand_base.errors import SteadyhandError
 
 PATIENCE = 60.0
 
@@ -75,6 +78,19 @@ class Probe:
 
     def achieve(self, kind, name, goal, feedback=None):
         return self.result(self.send_goal(kind, name, goal, feedback).get_result_async())
+
+    def kill(self, label):
+        """Kill a node, and see that a command would end the run with its name."""
+        self.run.children[label].kill()
+        with pytest.raises(SteadyhandError, match=f"the {label} node was killed by SIGKILL"):
+            self.until(self.run.check)
+
+    def restart(self, label):
+        self.kill(label)
+        self.run.start(self.run.processes[label])
+
+    def publishers(self, topic):
+        return {bytes(each.endpoint_gid) for each in self.node.get_publishers_info_by_topic(topic)}
 
     def log(self, label):
         return self.run.log(label).read_text()

@@ -44,6 +44,7 @@ class RealTime:
         self._unheard = self.fault
         self._latched = ""
         self._born = self._ticked = time.monotonic()
+        self._deaf = False
         self._stamp = 0.0
         self._states = StateReader()
         self._first_episode = controller.episode
@@ -64,23 +65,22 @@ class RealTime:
         return self._node.get_clock().now().nanoseconds * 1e-9
 
     def tick(self) -> None:
-        controller, now = self.controller, self.now()
-        self._ticked = time.monotonic()
+        controller, settings, now = self.controller, self.controller.settings, self.now()
+        before, self._ticked = self._ticked, time.monotonic()
+        # After a stall of this process, the states that came meanwhile are in the queue behind this tick.
+        self._deaf = not self._deaf and self._ticked - before > max(
+            settings.state_timeout / 2, 1.5 * settings.dt
+        )
+        if self._deaf and not self._simulated:
+            return
         if fault := self._find_fault():
             self._stop_for(fault)
             return
         if self.fault:
             self.fault = ""
             controller.begin(now)
-        lateness, settings = controller.lateness(now), controller.settings
-        if abs(lateness) > settings.state_timeout:
-            cause = "With use_sim_time, /clock has jumped" if self._simulated else "It stalled, or was set"
-            self.halt(f"stopped: the tracker's clock moved by {lateness:+.2f} s in one tick. {cause}.")
-            self._health.warn("clock jumps", self.interruption)
+        if not self._keep_time(now):
             return
-        if (missed := int(lateness * settings.rate)) > 0:
-            controller.miss(missed)
-            self._health.counts["missed ticks"] += missed
         asked = None if self.goal else controller.request()
         if (output := controller.step()) is not None:
             self._outlet.send(output)
@@ -91,6 +91,7 @@ class RealTime:
         """Hand a chunk to the controller, in place of any goal. Raises `InputError` to refuse it."""
         if self.fault:
             raise InputError(f"the arm is stopped: {self.fault}")
+        self._keep_time(self.now())
         chunk = self.controller.offer(offer, self.now())
         self.goal, self.interruption = None, "a later chunk took over."
         return chunk
@@ -102,6 +103,21 @@ class RealTime:
 
     def close(self) -> None:
         self._outlet.close()
+
+    def _keep_time(self, now: float) -> bool:
+        """Count the ticks that were missed. False if they were so many that the plan had to be dropped."""
+        controller, timeline = self.controller, self.controller.tracker.timeline
+        lateness, timeout = controller.lateness(now), controller.settings.state_timeout
+        idle = timeline.target is None and not timeline.remaining
+        if not -timeout <= lateness <= (max(timeout, MAX_SKEW) if idle else timeout):
+            cause = "With use_sim_time, /clock has jumped" if self._simulated else "It stalled, or was set"
+            self.halt(f"stopped: the tracker's clock moved by {lateness:+.2f} s in one tick. {cause}.")
+            self._health.warn("clock jumps", self.interruption)
+            return False
+        if (missed := int(lateness * controller.settings.rate)) > 0:
+            controller.miss(missed)
+            self._health.counts["missed ticks"] += missed
+        return True
 
     def _find_fault(self) -> str:
         if self._latched or self._node.finished:

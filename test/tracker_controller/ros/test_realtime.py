@@ -4,6 +4,7 @@ import math
 import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -106,6 +107,27 @@ def test_the_arm_stops_when_joint_states_do_and_does_not_go_on_with_the_old_plan
     arm.timer.reset()
     probe.until(lambda: "ready for chunks" in probe.log("tracker")[said:])
     assert not arm.hear(10).any()
+
+
+def test_a_stall_drops_a_plan_and_nothing_else_and_is_not_blamed_on_the_arm(probe):
+    probe = probe(tracker(state_timeout=1.0))
+    arm, requests = ToyArm(probe), probe.listen(ChunkRequest, "chunk_request")
+    chunks, child = arm.ready(), probe.run.children["tracker"]
+
+    def stall():
+        child.send_signal(signal.SIGSTOP)
+        over = time.monotonic() + 1.2
+        probe.until(lambda: time.monotonic() > over)
+        requests.clear()
+        child.send_signal(signal.SIGCONT)
+        return probe.until(lambda: requests)[-1].episode
+
+    assert probe.until(lambda: requests)[-1].episode == stall()
+    chunks.publish(CRUISE)
+    probe.until(lambda: arm.moving)
+    stall()
+    probe.until(lambda: "It stalled" in probe.log("tracker") and not arm.moving)
+    assert "has had no position" not in probe.log("tracker")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -224,8 +246,7 @@ def test_a_restarted_tracker_begins_an_episode_that_the_policy_has_not_seen(prob
     requests = probe.listen(ChunkRequest, "chunk_request")
     ToyArm(probe)
     before = probe.until(lambda: requests)[0].episode
-    probe.run.children["tracker"].kill()
-    probe.run.start(tracker())
+    probe.restart("tracker")
     restarted = probe.node.get_clock().now().nanoseconds * 1e-9
     probe.until(lambda: to_seconds(requests[-1].header.stamp) > restarted + 0.1)
     assert requests[-1].episode not in (0, before)
