@@ -5,6 +5,8 @@ from pydantic import Field
 from bench_arm.course import Course
 from bench_arm.plant import PlantSettings
 
+GAP_SECONDS = 1.0  # between two runs, which is how a tracker tells them apart
+
 
 def joint_names(joints: int) -> list[str]:
     return [f"joint_{number}" for number in range(1, joints + 1)]

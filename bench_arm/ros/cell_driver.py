@@ -17,6 +17,8 @@ from bench_arm.ros.cell_truth import Truth
 from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.actions import PATIENCE_SECONDS, until
+from steadyhand_base.ros.packing import command_values, state_stencil
+from steadyhand_base.ros.peers import Peer, follow_from_now
 from steadyhand_base.ros.shell import ShellNode
 from steadyhand_base.ros.wire import LOSSLESS
 from steadyhand_base.ros.worker import POLL_SECONDS, Worker
@@ -27,47 +29,51 @@ class GraphDriver:
 
     def __init__(self, node: ShellNode[Any], worker: Worker, truth: Truth) -> None:
         self._node, self._worker, self._truth = node, worker, truth
-        self._commands: SimpleQueue[Float64MultiArray] = SimpleQueue()
-        self._state = JointState(name=joint_names(ARM.joints))
+        self._commands: SimpleQueue[bytes] = SimpleQueue()
+        self._state = state_stencil(joint_names(ARM.joints))
         self._states = node.create_publisher(JointState, "joint_states", LOSSLESS)
         self._policy = node.create_client(SetStroke, "set_stroke")
-        node.create_subscription(
-            Float64MultiArray, "commands", lambda sent: self._commands.put(sent), LOSSLESS
-        )
+        self._peers: list[Peer] = []
+        follow_from_now(node, Float64MultiArray, "commands", self._commands.put)
 
     def begin(self, path: Floats) -> None:
         request = SetStroke.Request(rate=ARM.rate, joints=ARM.joints, positions=path.ravel().tolist())
 
+        node, commands = self._node, self._node.resolve_topic_name("commands")
+        self._peers = []
+
         async def hand_over() -> str:
-            await until(self._node, self._policy.service_is_ready, "the stroke policy")
+            await until(node, self._policy.service_is_ready, "the stroke policy")
+            await until(node, lambda: node.count_publishers(commands), "the tracker")
+            self._peers = [Peer(node, "chunk", "the stroke policy"), Peer(node, "commands", "the tracker")]
             return (await self._policy.call_async(request)).error
 
-        if error := self._worker.wait(hand_over, _deadline("the stroke policy")):
+        if error := self._worker.wait(hand_over, self._patience("the stroke policy or the tracker")):
             raise SteadyhandError(f"the stroke policy refused a stroke: {error}")
         while not self._commands.empty():
             self._commands.get()
         self._truth.tick()  # A gap in the stamps tells the tracker to start afresh.
 
     def command(self, pose: Floats) -> Floats:
-        self._state.header.stamp, self._state.position = self._truth.stamp, pose[0].tolist()
-        self._states.publish(self._state)
-        check_deadline = _deadline("the tracker")
+        self._states.publish(self._state.fill(self._truth.time, pose[0].tolist()))
+        check = self._patience("the tracker")
         while True:
             with suppress(Empty):
-                command = np.array([self._commands.get(timeout=POLL_SECONDS).data])
+                command = np.array([command_values(self._commands.get(timeout=POLL_SECONDS))])
                 break
             self._worker.check()
-            check_deadline()
+            check()
         if command.shape != pose.shape or not np.isfinite(command).all():
             raise SteadyhandError(f"a command is not {ARM.joints} finite numbers.")
         return command
 
+    def _patience(self, who: str) -> Callable[[], None]:
+        end = time.monotonic() + PATIENCE_SECONDS
 
-def _deadline(who: str) -> Callable[[], None]:
-    end = time.monotonic() + PATIENCE_SECONDS
+        def check() -> None:
+            for peer in self._peers:
+                peer.check()
+            if time.monotonic() > end:
+                raise SteadyhandError(f"{who} did not answer within {PATIENCE_SECONDS:g} s.")
 
-    def check() -> None:
-        if time.monotonic() > end:
-            raise SteadyhandError(f"{who} did not answer within {PATIENCE_SECONDS:g} s.")
-
-    return check
+        return check

@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Pose, Quaternion
 from rosgraph_msgs.msg import Clock
 from steadyhand.msg import CellState
@@ -23,13 +22,13 @@ class Truth:
         self._clock = node.create_publisher(Clock, "/clock", RELIABLE)
 
     @property
-    def stamp(self) -> Time:
-        return to_stamp(self._ticks * WATCH_PERIOD)
+    def time(self) -> float:
+        return self._ticks * WATCH_PERIOD
 
     def tick(self) -> None:
         self._ticks += 1
         if self._clock.get_subscription_count():
-            self._clock.publish(Clock(clock=self.stamp))
+            self._clock.publish(Clock(clock=to_stamp(self.time)))
 
     def laid(self, cell: SimulatedCell) -> None:
         self.round += 1
@@ -55,7 +54,7 @@ class Truth:
             looks=cell.budget.looks,
             **fields,
         )
-        state.header.stamp, state.header.frame_id = self.stamp, "world"
+        state.header.stamp, state.header.frame_id = to_stamp(self.time), "world"
         return state
 
 

@@ -12,13 +12,14 @@ from std_msgs.msg import Float64MultiArray
 from steadyhand.action import RunCourse
 
 from bench_arm.plant import Plant
-from bench_arm.plant_settings import PlantNodeSettings, joint_names
-from steadyhand_base.ros.actions import serve
+from bench_arm.plant_settings import GAP_SECONDS, PlantNodeSettings, joint_names
+from steadyhand_base.errors import SteadyhandError
+from steadyhand_base.ros.actions import serve, until
 from steadyhand_base.ros.packing import command_values, state_stencil
+from steadyhand_base.ros.peers import Peer, follow_from_now
 from steadyhand_base.ros.shell import ShellNode, run_node
 from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds, to_stamp
 
-GAP_SECONDS = 1.0  # between two runs, which is how a tracker tells them apart
 WATCH_SECONDS = 0.05
 SILENCE_SECONDS = {True: 120.0, False: 1.0}  # with no command, before a run is given up; by lockstep
 
@@ -32,24 +33,31 @@ class PlantNode(ShellNode[PlantNodeSettings]):
         self._goal: ServerGoalHandle | None = None
         self._now = self._due = 0.0
         self._state = state_stencil(joint_names(course.joints))
-        qos = LOSSLESS if lockstep else RELIABLE
-        self._states = self.create_publisher(JointState, "joint_states", qos)
-        self.create_subscription(Float64MultiArray, "commands", self._on_command, qos, raw=True)
-        self.create_timer(WATCH_SECONDS, self._watch)
-        if not lockstep:
+        self._states = self.create_publisher(JointState, "joint_states", LOSSLESS if lockstep else RELIABLE)
+        if lockstep:
+            follow_from_now(self, Float64MultiArray, "commands", self._on_command)
+        else:
+            self.create_subscription(Float64MultiArray, "commands", self._on_command, RELIABLE, raw=True)
             self.create_timer(course.dt, self._advance)
+        self.create_timer(WATCH_SECONDS, self._watch)
         serve(self, RunCourse, "run_course", self._run)
 
     async def _run(self, goal: ServerGoalHandle) -> RunCourse.Result:
-        if self._goal:
+        commands = self.resolve_topic_name("commands")
+        try:
+            await until(self, lambda: self.count_publishers(commands), "the tracker")
+            if self._goal:
+                raise SteadyhandError("another run is under way.")
+        except SteadyhandError as error:
             goal.abort()
-            return RunCourse.Result(message="another run is under way.")
+            return RunCourse.Result(message=str(error))
         settings, index = self.settings, goal.request.run
         self._goal, self._over, self._heard = goal, Future(), time.monotonic()
         self._plant = Plant.at_start(settings, settings.course, settings.seed, range(index, index + 1))
         self._poses = [self._plant.pose]
         self._command = np.zeros_like(self._plant.pose)
         self._cancelled = False
+        self._tracker = Peer(self, "commands", "the tracker")
         self._located_at, self._leeway = self._plant.pose[0], 0.0
         self._start = max(to_seconds(goal.request.start), self._now + GAP_SECONDS)
         if not settings.lockstep:
@@ -109,8 +117,14 @@ class PlantNode(ShellNode[PlantNodeSettings]):
             return
         self._cancelled = self._goal.is_cancel_requested
         self._goal.publish_feedback(RunCourse.Feedback(step=len(self._poses) - 1, stamp=to_stamp(self._now)))
-        if time.monotonic() - self._heard > (patience := SILENCE_SECONDS[self.settings.lockstep]):
+        silence = time.monotonic() - self._heard
+        if silence > (patience := SILENCE_SECONDS[self.settings.lockstep]):
             self._end(f"no command came for {patience:g} s. Are the tracker and the policy running?")
+        elif silence > WATCH_SECONDS and self.settings.lockstep:
+            try:
+                self._tracker.check()
+            except SteadyhandError as error:
+                self._end(str(error))
 
     def _end(self, fault: str) -> None:
         positions = np.ravel(self._poses).tolist()

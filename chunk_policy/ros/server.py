@@ -32,6 +32,7 @@ class PolicyServer:
         posts: Floats | None = None,
         observe: Sequence[str] = (),
     ) -> None:
+        self.listening = True
         self._node = node
         self._policy = policy
         self._posts = posts
@@ -46,8 +47,9 @@ class PolicyServer:
             node.create_timer(_RETRY_SECONDS, self._serve)
 
     def _on_request(self, request: ChunkRequest) -> None:
-        self._request = request
-        self._serve()
+        if self.listening:
+            self._request = request
+            self._serve()
 
     def _serve(self) -> None:
         request = self._request

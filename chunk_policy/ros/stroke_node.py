@@ -21,7 +21,8 @@ class StrokeNode(ShellNode[StrokeSettings]):
     def __init__(self) -> None:
         super().__init__("stroke", StrokeSettings)
         self._policy = StrokePolicy(self.settings.kind)
-        PolicyServer(self, self._policy, lockstep=True)
+        self._server = PolicyServer(self, self._policy, lockstep=True)
+        self._server.listening = False  # What is asked before the first stroke is for an earlier node's.
         self.create_service(SetStroke, "set_stroke", self._on_stroke)
 
     def _on_stroke(self, request: SetStroke.Request, response: SetStroke.Response) -> SetStroke.Response:
@@ -32,6 +33,7 @@ class StrokeNode(ShellNode[StrokeSettings]):
             response.error = f"{len(positions)} positions are no whole number of poses of {joints} joints."
         else:
             self._policy.play(positions.reshape(-1, 1, joints), 1 / request.rate)
+            self._server.listening = True
         return response
 
 

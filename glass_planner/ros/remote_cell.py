@@ -17,6 +17,7 @@ from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.push_fields import as_felt, push_fields
 from steadyhand_base.pushing import Budget, Felt, Look, Push
 from steadyhand_base.ros.actions import PATIENCE_SECONDS, until
+from steadyhand_base.ros.peers import Peer
 from steadyhand_base.ros.shell import ShellNode
 from steadyhand_base.ros.worker import Worker
 
@@ -40,6 +41,7 @@ class RemoteCell:
         """Wait for the cell, learn its facts, and return what is left of this table's budget."""
         self._cancelled = cancelled
         self._worker.wait(lambda: until(self._node, self._is_there, "the cell"), self._check_cancel)
+        self._server = Peer(self._node, "push/_action/status", "the cell")
         described = self._call("describe", srv.Describe.Request())
         try:
             self.facts = CellFacts.parse(json.loads(described.facts or "{}"), "the cell's facts")
@@ -113,6 +115,7 @@ class RemoteCell:
         )
 
     def _check_there(self) -> None:
+        self._server.check()
         if not self._is_there():
             raise SteadyhandError("the cell went away.")
 

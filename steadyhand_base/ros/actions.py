@@ -11,10 +11,12 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from steadyhand_base.errors import SteadyhandError
+from steadyhand_base.ros.peers import Peer
 from steadyhand_base.ros.shell import ShellNode
 
 PATIENCE_SECONDS = 60.0
 POLL_SECONDS = 0.02
+WATCH_SECONDS = 0.5
 SOON_SECONDS = 0.0001
 _STEADY = Clock(clock_type=ClockType.STEADY_TIME)
 
@@ -83,13 +85,30 @@ async def together(node: ShellNode[Any], *works: Awaitable[None]) -> None:
             raise error
 
 
-async def achieve(client: ActionClient, goal: Any, on_feedback: Callable[[Any], None] | None = None) -> Any:
+async def answer(node: ShellNode[Any], future: Future, server: Peer) -> Any:
+    """Await a call's answer, or raise once the node that owes it is gone."""
+
+    def watch() -> None:
+        try:
+            server.check()
+        except SteadyhandError as error:
+            if not future.done():
+                future.set_exception(error)
+
+    timer = node.create_timer(WATCH_SECONDS, watch, clock=_STEADY)
+    try:
+        return await _promptly(node, future)
+    finally:
+        node.destroy_timer(timer)
+
+
+async def achieve(client: ActionClient, goal: Any, server: Peer, on_feedback: Callable[[Any], None]) -> Any:
     """Send a goal and await its end. The answer has a `status` and a `result`."""
-    relay = on_feedback and (lambda message: on_feedback(message.feedback))
-    handle = await _promptly(client._node, client.send_goal_async(goal, feedback_callback=relay))
+    sent = client.send_goal_async(goal, feedback_callback=lambda message: on_feedback(message.feedback))
+    handle = await answer(client._node, sent, server)
     if not handle.accepted:
         raise SteadyhandError(f"{type(goal).__name__.removesuffix('_Goal')} rejected its goal.")
-    return await _promptly(client._node, handle.get_result_async())
+    return await answer(client._node, handle.get_result_async(), server)
 
 
 def _promptly(node: ShellNode[Any], future: Future) -> Future:

@@ -12,7 +12,8 @@ from steadyhand.srv import LayTable
 from bench_arm.cell.score import outcome
 from bench_arm.cell.tables import Table
 from steadyhand_base.errors import SteadyhandError
-from steadyhand_base.ros.actions import achieve, pause, until
+from steadyhand_base.ros.actions import achieve, answer, pause, until
+from steadyhand_base.ros.peers import Peer
 from steadyhand_base.ros.shell import run_node
 from steadyhand_base.ros.wire import LOSSLESS
 from steadyhand_lab.experiments.clearing import Cleared, ClearSettings
@@ -39,7 +40,8 @@ class ClearingNode(Conductor[ClearingSettings]):
         settings, sources = self.settings, self.settings.read()
         await until(self, self._cell.service_is_ready, "the cell")
         await until(self, self._planner.server_is_ready, "the planner")
-        tables = [await self._clear(source) for source in sources]
+        cell, planner = Peer(self, "cell_events", "the cell"), Peer(self, "decisions", "the planner")
+        tables = [await self._clear(source, cell, planner) for source in sources]
         if not settings.report:
             hand_over(settings.folder, tables)
             return
@@ -50,16 +52,16 @@ class ClearingNode(Conductor[ClearingSettings]):
         )
         self.announce(f"Report: {write_results(settings.folder, described, tables)}")
 
-    async def _clear(self, source: Table | int) -> Cleared:
+    async def _clear(self, source: Table | int, cell: Peer, planner: Peer) -> Cleared:
         text = str(source) if isinstance(source, int) else source.model_dump_json()
-        laid = await self._cell.call_async(LayTable.Request(table=text))
+        laid = await answer(self, self._cell.call_async(LayTable.Request(table=text)), cell)
         if laid.error:
             raise SteadyhandError(f"the cell refused a table: {laid.error}")
-        answer = await achieve(self._planner, ClearTable.Goal(round=laid.round), self._on_feedback)
-        if answer.status != GoalStatus.STATUS_SUCCEEDED:
-            raise SteadyhandError(f"the planner gave up: {answer.result.error or 'it was cancelled.'}")
+        ended = await achieve(self._planner, ClearTable.Goal(round=laid.round), planner, self._on_feedback)
+        if ended.status != GoalStatus.STATUS_SUCCEEDED:
+            raise SteadyhandError(f"the planner gave up: {ended.result.error or 'it was cancelled.'}")
         messages = self._rounds[laid.round]
-        for decision in answer.result.decisions:
+        for decision in ended.result.decisions:
             messages.decided(decision)
         await until(self, lambda: messages.is_whole, "an event of the cell")
         cleared = self._rounds.pop(laid.round).cleared()

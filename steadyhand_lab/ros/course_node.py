@@ -8,8 +8,10 @@ from rosgraph_msgs.msg import Clock
 from steadyhand.action import RunCourse
 from steadyhand.msg import Chunk
 
+from bench_arm.plant_settings import GAP_SECONDS
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.actions import achieve, pause, together, until
+from steadyhand_base.ros.peers import Peer
 from steadyhand_base.ros.shell import run_node
 from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds, to_stamp
 from steadyhand_lab.experiments.measures import Trace
@@ -17,8 +19,6 @@ from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.arm import save_traces
 from steadyhand_lab.graph.retrace import retrace
 from steadyhand_lab.ros.conductor import Conductor, ConductorSettings
-
-GAP_SECONDS = 1.0
 
 
 class CourseSettings(ConductorSettings):
@@ -42,12 +42,14 @@ class _Arm:
 
     async def appear(self) -> None:
         await until(self._node, self._plant.server_is_ready, f"{self._space}/plant")
+        self._server = Peer(self._node, f"{self._space}/joint_states", f"{self._space}/plant")
         await self._publisher("commands", "tracker")
         await self._publisher("chunk", "policy")
 
     async def run(self, index: int, start: float) -> None:
         goal = RunCourse.Goal(run=index, start=to_stamp(start))
-        result = (await achieve(self._plant, goal, lambda step: self._node.tell_time(step.stamp))).result
+        answer = await achieve(self._plant, goal, self._server, lambda step: self._node.tell_time(step.stamp))
+        result = answer.result
         if result.message or not result.positions:
             raise SteadyhandError(f"{self._space}/plant gave up run {index}: {result.message}")
         self._untraced = result

@@ -8,6 +8,7 @@ from steadyhand.msg import Chunk, ChunkRequest
 
 from steadyhand_base.errors import InputError, SteadyhandError
 from steadyhand_base.ros.packing import StateReader, command_bytes
+from steadyhand_base.ros.peers import follow_from_now
 from steadyhand_base.ros.shell import ShellNode
 from steadyhand_base.ros.wire import LOSSLESS
 from tracker_controller.controller import Controller
@@ -16,7 +17,10 @@ from tracker_controller.settings import TrackerSettings
 
 
 class LockStep:
-    """A state whose stamp is not one tick after the last begins a new episode."""
+    """A state whose stamp is not one tick after the last begins a new episode.
+
+    States from before it started are passed over, so a simulator waits until `commands` has a publisher.
+    """
 
     def __init__(self, node: ShellNode[TrackerSettings], controller: Controller) -> None:
         self._node = node
@@ -25,9 +29,9 @@ class LockStep:
         self._awaited: tuple[int, float] | None = None
         """The episode and the stamp of the request that has no answer yet."""
         self._states = StateReader()
+        follow_from_now(node, JointState, "joint_states", self._on_state)
         self._commands = node.create_publisher(Float64MultiArray, "commands", LOSSLESS)
         self._requests = node.create_publisher(ChunkRequest, "chunk_request", LOSSLESS)
-        node.create_subscription(JointState, "joint_states", self._on_state, LOSSLESS, raw=True)
         node.create_subscription(Chunk, "chunk", self._on_chunk, LOSSLESS)
 
     def close(self) -> None:

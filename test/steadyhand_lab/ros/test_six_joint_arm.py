@@ -11,13 +11,13 @@ from std_msgs.msg import Float64MultiArray
 from steadyhand.msg import Chunk
 
 from bench_arm.plant_settings import joint_names
-from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.wire import to_seconds
 from steadyhand_lab.cli.main import main
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 from steadyhand_lab.graph.supervisor import started
 
 TRUE_DELAY = 0.04
+COMMANDS = "/simulated/forward_velocity_controller/commands"
 EXAMPLE = Path(__file__).parents[3] / "config" / "tracker.yaml"
 
 
@@ -54,17 +54,18 @@ def test_settings_from_the_arms_own_bag_track_far_better_than_a_guess(tmp_path, 
 
 def test_the_arm_stops_when_any_node_is_killed_and_goes_on_when_it_is_back(probe):
     probe = probe(real_arm_graph(RealArmOptions(config=EXAMPLE, simulated=True, sway=0.1)))
-    commands = probe.listen(Float64MultiArray, "simulated/forward_velocity_controller/commands")
+    commands = probe.listen(Float64MultiArray, COMMANDS)
 
     def moving():
         return commands and any(commands[-1].data)
 
+    before = probe.until(lambda: moving() and len(found := probe.publishers(COMMANDS)) == 2 and found)
+    probe.restart("simulated/brake")  # It is the new one that has to stop the arm for the tracker.
+    probe.until(lambda: probe.publishers(COMMANDS) - before)
     for name in ("tracker", "sway", "six_joint"):
         label, first = f"simulated/{name}", len(commands)
         probe.until(lambda first=first: len(commands) > first + 50 and moving())
-        probe.run.children[label].kill()
-        with pytest.raises(SteadyhandError, match=f"the {label} node was killed"):
-            probe.until(probe.run.check)
+        probe.kill(label)
         probe.until(lambda: not moving())
         probe.run.start(probe.run.processes[label])
     probe.until(moving)
