@@ -9,9 +9,6 @@ over the whole bag, so it is timed on the first messages and scaled.
 import argparse
 import itertools
 import json
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -20,6 +17,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+from measuring import STEADYHAND, measure
 from rosbags.highlevel import AnyReader
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
@@ -93,14 +91,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "log.csv" if options.format == "csv" else "bag")
         (write_csv if options.format == "csv" else write_mcap)(log, *simulate(options.minutes))
-        command = [sys.executable, "-m", "steadyhand_lab", "tune", str(log), "--json", "--out", folder]
-        began = time.perf_counter()
-        joints = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)["joints"]
-        seconds, used = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
+        cost = measure(*STEADYHAND, "tune", log, "--json", "--out", folder)
+        joints = json.loads(cost.printed)["joints"]
         print(f"{options.minutes:g} minutes of {len(NAMES)} joints at {RATE} Hz, as {options.format}")
-        print(
-            f"tune: {seconds:.1f} s ({used.ru_utime + used.ru_stime:.1f} s of CPU), {used.ru_maxrss >> 10} MB"
-        )
+        print(f"tune: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} s of CPU), {cost.megabytes:.0f} MB")
         print(f"only reading it, with {'pandas' if log.is_file() else 'rosbags'}: {baseline(log):.1f} s")
     for key, truth in (("delay", DELAY), ("lag", LAG), ("gain", GAIN)):
         print(f"worst error in a {key} of {truth:g}: {max(abs(joint[key] - truth) for joint in joints):.4f}")

@@ -65,6 +65,8 @@ class _Walk:
             at = start + length
             if opcode == CHUNK and isinstance(content, mmap.mmap):
                 self.records(_unpacked(content, start, at), 0)
+                page = min(start, size - 1) // mmap.PAGESIZE * mmap.PAGESIZE
+                content.madvise(mmap.MADV_DONTNEED, page, min(at, size) - page)  # or the file stays in memory
             elif at > size or opcode == 0:
                 break
             elif opcode == MESSAGE:

@@ -61,7 +61,8 @@ def _search(windows: Windows, rough: Guess) -> Guess:
     held = Problem(windows).solve(rough)
     for weigh in (Weighting(), held.weigh):
         other = scan(windows, weigh)
-        if abs(other.delay - held.guess.delay) > 1.5 * windows.period:
+        # The scan's ladder of lags is coarse, and delay makes up the rest: nearer than this is the same fit.
+        if abs(other.delay - held.guess.delay) > 1.5 * windows.period + held.guess.lag / 2:
             rival = Problem(windows).solve(replace(other, limit=rough.limit))
             held = rival if rival.beats(held) else held
     ramped = Problem(windows).solve(

@@ -6,6 +6,7 @@ The forecast is a weighted sum of memories of several lengths: it covers encoder
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.signal import butter, lfilter, sosfilt
@@ -30,11 +31,18 @@ class Weighting:
     low_pass: Floats | None = None
 
     def __call__(self, steps: Floats) -> Floats:
-        left = steps.copy()
+        left = lfilter(*self._filter, steps)
+        return left if self.low_pass is None else sosfilt(self.low_pass, left)
+
+    @cached_property
+    def _filter(self) -> tuple[Floats, Floats]:
+        """A step less its forecast, over a common denominator: one pass costs what each memory would."""
+        above = below = np.ones(1)
         for kept, weight in zip(KEPT, self.forecast, strict=True):
             if weight:
-                left -= lfilter([0.0, weight], [1.0, -kept], steps)
-        return left if self.low_pass is None else sosfilt(self.low_pass, left)
+                above = np.convolve(above, [1.0, -kept]) - np.convolve(below, [0.0, weight])
+                below = np.convolve(below, [1.0, -kept])
+        return above, below
 
     def within_band_of(self, steps: Floats) -> "Weighting":
         """Also leave out what is much faster than this motion, such as a command's sampling errors."""
