@@ -25,3 +25,17 @@ def is_stable(law: Law, arm: ServoModel) -> bool:
     foreseen = x * (model_lag - Polynomial.basis(model.delay)) * real_lag
     loop = (1 - x) * real_lag * model_lag + float(law.share) * (measured + foreseen)
     return bool(np.all(np.abs(loop.trim(1e-12).roots()) > 1 - 1e-9))
+
+
+def settles_from_chunk_to_chunk(stiffness: float, arm: ServoModel, chunk: int) -> bool:
+    """Whether the plain laws settle on relative chunks that are each played whole, as soon as asked for.
+
+    Each one starts from where the arm is, and so forgets the error. A short one can calm a loop that
+    `is_stable` refuses.
+    """
+    error, speed, *in_flight = np.eye(2 + arm.delay)
+    arriving, *in_flight = *in_flight, -stiffness * float(arm.gain) * error
+    speed = speed + arm.dt / (float(arm.lag) + arm.dt) * (arriving - speed)
+    with np.errstate(all="ignore"):
+        whole = np.linalg.matrix_power(np.array([error + arm.dt * speed, speed, *in_flight]), chunk)[1:, 1:]
+    return bool(np.isfinite(whole).all() and np.abs(np.linalg.eigvals(whole)).max() < 1)

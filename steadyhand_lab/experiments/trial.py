@@ -9,7 +9,7 @@ from bench_arm.plant import Plant, PlantSettings
 from chunk_policy.settings import PolicySettings
 from steadyhand_base.settings import Settings
 from tracker_controller.laws import LawSettings
-from tracker_controller.stability import is_stable
+from tracker_controller.stability import is_stable, settles_from_chunk_to_chunk
 from tracker_controller.timing import Timing
 from tracker_controller.tracker import Tracker
 
@@ -57,7 +57,12 @@ class Trial(Sampling, Knobs):
         if self.kind == "velocity" or single:
             return False
         arm = self.servo(self.course)
-        return not is_stable(self.law(arm), arm)
+        if is_stable(self.law(arm), arm):
+            return False
+        one_by_one = not self.latency and self.interval == self.chunk > 1
+        if self.kind == "relative" and self.tracker != "predictive" and one_by_one:
+            return not settles_from_chunk_to_chunk(self.stiffness, arm, self.chunk)
+        return True
 
     def described(self) -> dict[str, Any]:
         """The settings as JSON. The course is there only if it is the user's own."""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bench_arm import chance
 from bench_arm.course import Course
-from steadyhand_base.chunk import KINDS
+from steadyhand_base.chunk import KINDS, Chunk
 from steadyhand_base.errors import InputError
 from steadyhand_lab.experiments import batch
 from steadyhand_lab.experiments.batch import prepare, run_trials, simulate
@@ -168,6 +168,24 @@ def test_a_diverging_tracker_is_marked():
     below, above = rows(kind="absolute", chunk=64, delay=2, stiffness=[10, 15])
     assert (below["unstable"], above["unstable"]) == (False, True)
     assert below["success"] > 0.9 > 0.1 > above["success"]
+
+
+@pytest.mark.parametrize("lag", [0, 0.1])
+def test_relative_chunks_are_marked_just_when_a_tiny_gust_grows(lag):
+    sweep = {"kind": "relative", "chunk": [2, 3, 5], "delay": [0, 2, 5], "stiffness": [25, 70]}
+    marks = []
+    for trial in expand({**sweep, "lag": lag, "gust": 1e-9}):
+        plant, tracker, commands = trial.new_plant(range(1)), trial.new_tracker(), []
+        for _ in range(600):
+            if asked := tracker.request(plant.pose):
+                tracker.accept(
+                    Chunk("relative", np.zeros((trial.chunk, 1, 2)), 0.05, asked.stamp, asked.pose)
+                )
+            commands.append(tracker.step(plant.pose))
+            plant.step(commands[-1])
+        assert trial.unstable == (np.abs(commands).max() > 1e-6)
+        marks.append((trial.unstable, trial.model_copy(update={"kind": "absolute"}).unstable))
+    assert {(True, True), (False, True)} <= set(marks)
 
 
 _EXTREMES = {
