@@ -51,6 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), 2 if isinstance(error, InputError) else 1)
     except OSError as error:
         return _fail(str(error), 1)
+    except MemoryError:
+        return _fail("out of memory.", 1)
     except KeyboardInterrupt as stop:
         return _fail("stopped by SIGTERM." if isinstance(stop, Stopped) else "stopped by Ctrl-C.", 1)
     return 0
