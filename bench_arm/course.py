@@ -10,6 +10,8 @@ from steadyhand_base.arrays import Bools, Floats
 from steadyhand_base.kinematics import pose_at, tip_xy
 from steadyhand_base.settings import Settings
 
+MAX_STEPS = 20_000
+
 Length = Annotated[float, Field(ge=0.001, le=10)]
 Coordinate = Annotated[float, Field(ge=-100, le=100)]
 Point = tuple[Coordinate, Coordinate]
@@ -84,12 +86,13 @@ class Course(Settings):
         """Whether the cup is on the mat, for poses (..., joints)."""
         return self.cup(pose)[0] > self.finish
 
+    def touches(self, posts: Floats, cup: Floats) -> Bools:
+        """Whether the cup at (..., 2) touches each of `posts`, (..., posts)."""
+        return np.linalg.norm(cup[..., None, :] - posts, axis=-1) < self.contact
+
     def cup(self, pose: Floats) -> tuple[Floats, Floats]:
         """The cup's x and y [m]. Single precision is good to a micrometre, and its sines are far faster."""
         return tip_xy(self.links, pose.astype(np.float32, copy=False))
-
-
-MAX_STEPS = 20_000
 
 
 class Layout(Settings):

@@ -1,7 +1,5 @@
 """`compare`: the three kinds of chunk, on the same arm and the same gusts."""
 
-import functools
-import operator
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,8 +11,7 @@ from steadyhand_base.chunk import KINDS
 from steadyhand_lab.cli.bench import TrialOptions, run_batch, show_cells
 from steadyhand_lab.cli.output import new_run_folder
 from steadyhand_lab.experiments.batch import prepare
-from steadyhand_lab.experiments.measures import Trace
-from steadyhand_lab.experiments.results import SHOWN_RUNS, Result
+from steadyhand_lab.experiments.results import SHOWN_RUNS, Result, scored
 from steadyhand_lab.experiments.trial import MAX_RUNS, Trial
 
 Engine = Literal["ros", "batch"]
@@ -51,17 +48,10 @@ def compare(
     return scored(trials, traces), seconds
 
 
-def scored(trials: Sequence[Trial], traces: Sequence[Sequence[Trace]]) -> list[Result]:
-    """One result for each trial, from its traces of one run each."""
-    by_run = [[Result.of(trial, trace) for trace in runs] for trial, runs in zip(trials, traces, strict=True)]
-    return [functools.reduce(operator.add, results) for results in by_run]
-
-
 def write_report(folder: Path, results: Sequence[Result]) -> Path:
-    from steadyhand_lab.reports.comparison import comparison_sections
-    from steadyhand_lab.reports.page import write_page
+    from steadyhand_lab.reports import comparison
 
-    return write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
+    return comparison.write_report(folder, results)
 
 
 def run(options: Options) -> None:

@@ -91,7 +91,7 @@ class CourseEnv(gymnasium.Env[Seen, np.ndarray]):
 
     def _outcome(self) -> Outcome | None:
         course, pose = self.trial.course, self._plant.pose
-        if np.linalg.norm(self._posts - np.ravel(course.cup(pose)), axis=1).min() < course.contact:
+        if course.touches(self._posts, np.ravel(course.cup(pose))).any():
             return "collision"
         if course.finished(pose).item():
             return "success"

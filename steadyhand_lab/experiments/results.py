@@ -1,7 +1,9 @@
 """What the runs of one trial add up to."""
 
+import functools
 import math
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -110,6 +112,12 @@ class Result:
             "end_offset": of_root(self.sums.offset_squares, self.sums.offset_fourths),
             "jerk": of_root(self.sums.jerk_squares, self.sums.jerk_fourths),
         }
+
+
+def scored(trials: Sequence[Trial], traces: Sequence[Sequence[Trace]]) -> list[Result]:
+    """One result for each trial, from its traces of one run each."""
+    by_run = [[Result.of(trial, trace) for trace in runs] for trial, runs in zip(trials, traces, strict=True)]
+    return [functools.reduce(operator.add, results) for results in by_run]
 
 
 def _shown(trial: Trial, trace: Trace, scores: Scores, run: int) -> ShownRun:

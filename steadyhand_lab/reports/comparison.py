@@ -1,6 +1,7 @@
 """The report of a comparison: each kind's paths over the course, and its success."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from markupsafe import Markup
 from matplotlib.axes import Axes
@@ -16,6 +17,10 @@ _MEANINGS = {
     "relative": "where to be, measured from the arm",
     "absolute": "where to be, measured from the world",
 }
+
+
+def write_report(folder: Path, results: Sequence[Result]) -> Path:
+    return page.write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
 
 
 def comparison_sections(results: Sequence[Result]) -> list[Markup]:

@@ -67,10 +67,6 @@ def text(words: str) -> Markup:
     return _each("p", [words])
 
 
-def code(words: str) -> Markup:
-    return _each("pre", [words])
-
-
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:
     lines = _each("tr", [_each("th", header), *(_each("td", row) for row in rows)])
     return Markup('<div class="scroll"><table>{}</table></div>').format(lines)

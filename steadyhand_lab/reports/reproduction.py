@@ -138,5 +138,7 @@ def _frame(axes: Axes, name: str, measure: str) -> None:
             va="bottom",
             color=page.COLOURS["collision"],
         )
+    elif measure in ("success", "timeout"):
+        axes.set_ylim(-5, 105)
     elif measure in ("drift", "end_offset", "jerk"):
         axes.set_ylim(0, 1.1 * axes.get_ylim()[1])

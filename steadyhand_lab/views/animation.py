@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
+from steadyhand_base.arrays import Floats
 from steadyhand_base.cell import BENCHMARK
+from steadyhand_base.kinematics import tip
 from steadyhand_base.storage import whole
 from steadyhand_lab.experiments.demonstrated import demonstrated_path
 from steadyhand_lab.experiments.results import Result
@@ -128,9 +130,5 @@ def _stacked(pictures: Sequence[Image.Image]) -> Image.Image:
     return Image.fromarray(np.vstack([np.asarray(each) for each in pictures]))
 
 
-def _elbows(links: Sequence[float], pose: Sequence[float]) -> list[list[float]]:
-    headings = np.cumsum(pose)
-    return [
-        [0, 0],
-        *np.cumsum(np.transpose([np.cos(headings) * links, np.sin(headings) * links]), axis=0).tolist(),
-    ]
+def _elbows(links: Sequence[float], pose: Sequence[float]) -> list[Floats]:
+    return [np.zeros(2), *(tip(links[: joint + 1], np.array(pose)) for joint in range(len(links)))]

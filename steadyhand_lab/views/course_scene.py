@@ -45,7 +45,7 @@ class Arm:
             self._trail, self._touches = [], []
         self._time, cup = time, tip(course.links, np.array(state.position))
         self._trail.append(cup)
-        if np.linalg.norm(self._posts - cup, axis=1).min() < course.contact:
+        if course.touches(self._posts, cup).any():
             self._touches.append(cup)
 
     def planned(self, chunk: Any) -> None:
