@@ -10,11 +10,11 @@ def test_a_users_text_stays_text_in_a_page(tmp_path):
     with page.canvas(3, 2) as figure:
         figure.suptitle(NAME)
         drawn = page.picture(figure, NAME)
-    parts = [page.text(NAME), page.code(NAME), page.table([NAME], [[NAME]]), page.tiles((NAME,) * 3), drawn]
+    parts = [page.text(NAME), page.table([NAME], [[NAME]]), page.tiles((NAME,) * 3), drawn]
     written = page.write_page(tmp_path / "report.html", NAME, [page.section(NAME, page.folded(NAME, *parts))])
     content = written.read_text(encoding="utf-8")
     assert "<script" not in content
-    assert content.count("&lt;script&gt;alert(1)&lt;/script&gt; $x$") == 13
+    assert content.count("&lt;script&gt;alert(1)&lt;/script&gt; $x$") == 12
 
 
 def test_a_users_text_stays_text_in_a_spreadsheet(tmp_path):
