@@ -112,8 +112,9 @@ class CourseNode(Conductor[CourseSettings]):
 
     def _report(self, traces: list[list[Trace]]) -> None:
         # Imported late, since scoring and drawing would double the time that the graph takes to start.
-        from steadyhand_lab.cli.compare import scored, write_report
+        from steadyhand_lab.experiments.results import scored
         from steadyhand_lab.reports.cells import write_cells
+        from steadyhand_lab.reports.comparison import write_report
 
         results, folder = scored(self.settings.trials, traces), self.settings.folder
         rows = [result.row() for result in results]

@@ -34,6 +34,8 @@ class BrakeNode(ShellNode[BrakeSettings]):
         self._commands.wait_for_all_acked(LAST_WORD)
 
     def _on_command(self, command: Float64MultiArray) -> None:
+        if not self._last.data:
+            self.get_logger().info("watching the commands")
         self._last, self._quiet_watches = command, 0
 
     def _watch(self) -> None:

@@ -4,11 +4,12 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
+from commands import STEADYHAND
 from steadyhand.action import RunCourse
 
 from steadyhand_base.chunk import KINDS
@@ -16,10 +17,11 @@ from steadyhand_lab.cli.main import main
 from steadyhand_lab.experiments.measures import score
 from steadyhand_lab.experiments.simulation import drive
 from steadyhand_lab.experiments.trial import Trial
-from steadyhand_lab.graph.arm import arm_graph, run_arms
+from steadyhand_lab.graph.arm import arm_graph, by_namespace, load_traces, run_arms
+from steadyhand_lab.graph.supervisor import started
 
 
-@pytest.fixture
+@contextmanager
 def busy_cores():
     """Each loop has a session of its own, as each node has, so that the scheduler weighs them alike."""
     with ExitStack() as stack:
@@ -29,8 +31,8 @@ def busy_cores():
         yield
 
 
-def assert_as_in_batch(trials, folder, composed=False):
-    for trial, runs in zip(trials, run_arms(trials, folder, composed), strict=True):
+def assert_as_in_batch(trials, traces):
+    for trial, runs in zip(trials, traces, strict=True):
         (batch,) = drive(trial.new_plant(range(trial.runs)), [trial])
         expected = score(trial, batch)
         assert len(runs) == trial.runs
@@ -41,9 +43,15 @@ def assert_as_in_batch(trials, folder, composed=False):
             assert scores.drift_squares[0] == pytest.approx(expected.drift_squares[index], rel=1e-4)
 
 
-def test_each_kind_with_delay_and_under_load_moves_as_in_the_batch_engine(tmp_path, busy_cores):
-    trials = [Trial(kind=kind, runs=2, seed=11, delay=2, stiffness=6, chunk=8) for kind in KINDS]
-    assert_as_in_batch(trials, tmp_path)
+def test_each_kind_with_delay_and_under_load_moves_as_in_the_batch_engine(tmp_path):
+    trials = [Trial(kind=kind, runs=3, seed=11, delay=2, stiffness=6, chunk=8) for kind in KINDS]
+    graph = arm_graph("test", by_namespace(trials))
+    with started(graph, tmp_path) as run:
+        lines = run.follow()
+        next(lines)  # Only the later runs are under load, which spares the start-up.
+        with busy_cores():
+            list(lines)
+    assert_as_in_batch(trials, load_traces(tmp_path))
 
 
 def test_laws_latency_and_seams_in_composed_arms_move_as_in_the_batch_engine(tmp_path):
@@ -53,19 +61,17 @@ def test_laws_latency_and_seams_in_composed_arms_move_as_in_the_batch_engine(tmp
         {"tracker": "predictive", "delay": 4, "chunk": 1},
         {"kind": "velocity", "latency": 2, "replan": 2, "seam": "ensemble", "course": {"rate": 30.0}},
     ]
-    assert_as_in_batch(
-        [Trial.parse(each | {"runs": 2, "seed": 3}) for each in settings], tmp_path, composed=True
-    )
+    trials = [Trial.parse(each | {"runs": 2, "seed": 3}) for each in settings]
+    assert_as_in_batch(trials, run_arms(trials, tmp_path, composed=True))
 
 
 def test_two_comparisons_at_once_keep_to_themselves(tmp_path, capsys):
     commands = [
-        ["compare", "--json", "--runs", "3", "--seed", seed, "--out", str(tmp_path / seed)] for seed in "12"
+        ["compare", "--composed", "--json", "--runs", "3", "--seed", seed, "--out", str(tmp_path / seed)]
+        for seed in "12"
     ]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    children = [
-        subprocess.Popen([sys.executable, "-m", "steadyhand_lab", *words], **pipes) for words in commands
-    ]
+    children = [subprocess.Popen([*STEADYHAND, *words], **pipes) for words in commands]
     printed = [child.communicate() for child in children]
     assert [child.returncode for child in children] == [0, 0], printed
     assert len({said.partition("ROS_DOMAIN_ID=")[2].split()[0] for _, said in printed}) == 2

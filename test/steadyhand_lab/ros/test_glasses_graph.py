@@ -1,17 +1,20 @@
 import json
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from steadyhand_lab.cli.main import main
 
-def steadyhand(*words):
-    command = [sys.executable, "-m", "steadyhand_lab", *map(str, words), "--json"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+
+@pytest.fixture
+def steadyhand(capsys):
+    def run(*words):
+        status, said = main([*map(str, words), "--json"]), capsys.readouterr()
+        assert status == 0, said.err
+        return json.loads(said.out)
+
+    return run
 
 
 def untimed(result):
@@ -26,7 +29,7 @@ def untimed(result):
         "--numbers 6 --planner nudge --jaw relative --gust 0.02 --delay 1 --latency 2 --tracker predictive",
     ],
 )
-def test_the_graph_and_the_batch_engine_make_the_same_pushes(tmp_path, flags):
+def test_the_graph_and_the_batch_engine_make_the_same_pushes(steadyhand, tmp_path, flags):
     graph, batch = (
         steadyhand("clear", *flags.split(), "--engine", engine, "--out", tmp_path / engine)
         for engine in ("ros", "batch")
@@ -35,7 +38,7 @@ def test_the_graph_and_the_batch_engine_make_the_same_pushes(tmp_path, flags):
     assert untimed(graph) == untimed(batch)
 
 
-def test_the_demonstration_runs_both_jobs_and_writes_one_page_that_needs_no_other_file(tmp_path):
+def test_the_demonstration_runs_both_jobs_and_writes_one_page_that_needs_no_other_file(steadyhand, tmp_path):
     demo = steadyhand("demo", "--out", tmp_path / "demo")
     assert [cell["kind"] for cell in demo["compare"]["cells"]] == ["velocity", "relative", "absolute"]
     assert demo["clear"]["pushes"] > 0
@@ -54,10 +57,7 @@ def test_the_demonstration_runs_both_jobs_and_writes_one_page_that_needs_no_othe
     )
 
 
-def test_weights_that_the_planner_node_cannot_read_are_bad_input(tmp_path):
+def test_weights_that_the_planner_node_cannot_read_are_bad_input(capsys, tmp_path):
     flags = ["clear", "--engine", "ros", "--numbers", "0", "--weights", tmp_path / "none", "--out", tmp_path]
-    done = subprocess.run(
-        [sys.executable, "-m", "steadyhand_lab", *flags], capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 2
-    assert "none can't be read" in done.stderr.splitlines()[-1]
+    assert main(list(map(str, flags))) == 2
+    assert "none can't be read" in capsys.readouterr().err.splitlines()[-1]

@@ -17,7 +17,6 @@ from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 from steadyhand_lab.graph.supervisor import started
 
 TRUE_DELAY = 0.04
-COMMANDS = "/simulated/forward_velocity_controller/commands"
 EXAMPLE = Path(__file__).parents[3] / "config" / "tracker.yaml"
 
 
@@ -54,14 +53,14 @@ def test_settings_from_the_arms_own_bag_track_far_better_than_a_guess(tmp_path, 
 
 def test_the_arm_stops_when_any_node_is_killed_and_goes_on_when_it_is_back(probe):
     probe = probe(real_arm_graph(RealArmOptions(config=EXAMPLE, simulated=True, sway=0.1)))
-    commands = probe.listen(Float64MultiArray, COMMANDS)
+    commands = probe.listen(Float64MultiArray, "simulated/forward_velocity_controller/commands")
 
     def moving():
         return commands and any(commands[-1].data)
 
-    before = probe.until(lambda: moving() and len(found := probe.publishers(COMMANDS)) == 2 and found)
+    probe.until(moving)
     probe.restart("simulated/brake")  # It is the new one that has to stop the arm for the tracker.
-    probe.until(lambda: probe.publishers(COMMANDS) - before)
+    probe.until(lambda: "watching" in probe.log("simulated/brake"))
     for name in ("tracker", "sway", "six_joint"):
         label, first = f"simulated/{name}", len(commands)
         probe.until(lambda first=first: len(commands) > first + 50 and moving())

@@ -3,9 +3,9 @@
 import os
 import signal
 import subprocess
-import sys
 
 import pytest
+from commands import STEADYHAND
 from probing import alive, children, wait_for
 from rosbags.rosbag2 import Reader
 
@@ -15,9 +15,10 @@ from steadyhand_lab.graph.supervisor import started
 
 
 @pytest.fixture
-def comparison(tmp_path):
+def comparison(request, tmp_path):
     """A long `compare` whose arms are moving, and its nodes' command lines by process id."""
-    words = [sys.executable, "-m", "steadyhand_lab", "compare", "--runs", "5000", "--out", str(tmp_path)]
+    words = [*STEADYHAND, "compare", "--runs", "5000", "--out", str(tmp_path)]
+    words += getattr(request, "param", ["--composed"])  # which has fewer processes to start
     with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, start_new_session=True) as command:
         try:
             wait_for(lambda: any(file.stat().st_size > 100_000 for file in tmp_path.glob("bag/*.mcap")))
@@ -26,8 +27,8 @@ def comparison(tmp_path):
             command.kill()
 
 
-def assert_ended_well(nodes, folder):
-    assert len(nodes) == 11
+def assert_ended_well(nodes, folder, count=5):
+    assert len(nodes) == count
     assert not any(map(alive, nodes))
     with Reader(folder / "bag") as bag:
         assert sum(1 for _ in bag.messages()) == bag.message_count > 100
@@ -42,6 +43,7 @@ def test_a_signal_ends_the_run(comparison, tmp_path, number, cause):
     assert_ended_well(nodes, tmp_path)
 
 
+@pytest.mark.parametrize("comparison", [[]], indirect=True, ids=["separate"])
 def test_a_node_that_dies_ends_the_run_and_is_named(comparison, tmp_path):
     command, nodes = comparison
     os.kill(
@@ -50,7 +52,7 @@ def test_a_node_that_dies_ends_the_run_and_is_named(comparison, tmp_path):
     )
     assert "error: the relative/tracker node was killed by SIGKILL." in command.communicate()[1]
     assert command.returncode == 1
-    assert_ended_well(nodes, tmp_path)
+    assert_ended_well(nodes, tmp_path, count=11)
 
 
 def test_no_node_outlives_a_command_that_is_killed(comparison, tmp_path):
