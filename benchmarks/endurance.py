@@ -18,10 +18,10 @@ from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.task import Future
 from steadyhand.action import FollowChunk
-from steadyhand.msg import Chunk
+from steadyhand.msg import Chunk, ChunkRequest
 
 from bench_arm.plant_settings import joint_names
-from steadyhand_base.ros.wire import to_seconds
+from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 from steadyhand_lab.graph.supervisor import Run, started
 
@@ -35,7 +35,7 @@ def phase(title: str, run: Run, measure: Callable[[], list[float]]) -> None:
         latencies = measure()
         run.check()
         sizes = (f"{_megabytes(child.pid):8.1f} MB" for child in run.children.values())
-        print(f"{len(latencies):8}{1e3 * statistics.median(latencies):8.1f} ms", *sizes, flush=True)
+        print(f"{len(latencies):8}{1e3 * statistics.median(latencies):8.2f} ms", *sizes, flush=True)
 
 
 def spin(node: Node, seconds: float) -> None:
@@ -43,21 +43,32 @@ def spin(node: Node, seconds: float) -> None:
 
 
 def sway(node: Node, run: Run, minutes: float) -> None:
-    ages: list[float] = []
-    listener = node.create_subscription(
-        Chunk, "chunk", lambda chunk: ages.append(time.time() - to_seconds(chunk.header.stamp)), 100
-    )
-    while not ages:
+    asked: dict[float, float] = {}
+    waits: list[float] = []
+
+    def on_request(request: ChunkRequest) -> None:
+        asked[to_seconds(request.header.stamp)] = time.perf_counter()
+
+    def on_chunk(chunk: Chunk) -> None:
+        if since := asked.pop(to_seconds(chunk.header.stamp), None):
+            waits.append(time.perf_counter() - since)
+
+    listeners = [
+        node.create_subscription(ChunkRequest, "chunk_request", on_request, 100),
+        node.create_subscription(Chunk, "chunk", on_chunk, 100),
+    ]
+    while not waits:
         run.check()
         spin(node, 0.1)
 
     def measure() -> list[float]:
-        ages.clear()
+        waits.clear()
         spin(node, 60 * minutes / PARTS)
-        return ages
+        return waits
 
-    phase(f"{minutes:g} minutes of chunks, by their age on arrival (to within a tick)", run, measure)
-    node.destroy_subscription(listener)
+    phase(f"{minutes:g} minutes of chunks, from request to answer", run, measure)
+    for listener in listeners:
+        node.destroy_subscription(listener)
 
 
 def goals(node: Node, run: Run, count: int) -> None:
@@ -98,6 +109,7 @@ def main(minutes: float = 0.3, count: float = 600) -> None:
         sway(node, run, minutes)
         goals(node, run, int(count))
         executor.shutdown()
+        print("The tracker logged:", run.log("simulated/tracker").read_text(), sep="\n")
 
 
 if __name__ == "__main__":

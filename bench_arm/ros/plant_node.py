@@ -18,7 +18,8 @@ from steadyhand_base.ros.actions import serve, until
 from steadyhand_base.ros.packing import command_values, state_stencil
 from steadyhand_base.ros.peers import Peer, follow_from_now
 from steadyhand_base.ros.shell import ShellNode, run_node
-from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds, to_stamp
+from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_stamp
+from steadyhand_base.stamps import to_seconds
 
 WATCH_SECONDS = 0.05
 SILENCE_SECONDS = {True: 120.0, False: 1.0}  # with no command, before a run is given up; by lockstep

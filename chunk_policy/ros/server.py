@@ -12,7 +12,8 @@ from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.policy import Observation, Policy
 from steadyhand_base.ros.shell import ShellNode
-from steadyhand_base.ros.wire import LAST_WORD, LOSSLESS, RELIABLE, to_seconds
+from steadyhand_base.ros.wire import LAST_WORD, LOSSLESS, RELIABLE
+from steadyhand_base.stamps import to_seconds
 
 _NEWEST = QoSProfile(depth=1)  # A slow policy skips the requests that it was too busy for.
 _RETRY_SECONDS = 0.05

@@ -13,7 +13,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 
 from steadyhand_base.arrays import Floats
-from steadyhand_base.ros.wire import to_seconds
+from steadyhand_base.stamps import to_seconds
 
 _LITTLE_ENDIAN = b"\0\1\0\0"  # CDR's header. Fields are aligned from its end.
 _FLAT_ARRAY = _LITTLE_ENDIAN + bytes(4)  # a Float64MultiArray with no dimensions

@@ -39,11 +39,6 @@ def to_stamp(seconds: float) -> Time:
     return Time(sec=whole, nanosec=part)
 
 
-def to_seconds(stamp: Time) -> float:
-    """Also reads a Duration, which has the same fields."""
-    return stamp.sec + stamp.nanosec * 1e-9
-
-
 def message_class(kind: str) -> Any:
     """The class of a type such as `sensor_msgs/msg/Image`."""
     module, _, name = kind.replace("/", ".").rpartition(".")

@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from steadyhand_base.errors import InputError
+from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.experiments.clearing import Cleared
 from steadyhand_lab.experiments.results import Result
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.description import RUN_FORMAT, SETTINGS_TOPIC
 from steadyhand_lab.graph.ledger import sort_rounds
-from steadyhand_lab.graph.retrace import retrace, seconds
+from steadyhand_lab.graph.retrace import retrace
 from steadyhand_lab.logs.bag import Bag, read_bag
 
 _READ = {"run_settings", "joint_states", "chunk", "cell_events", "cell_motion", "decisions"}
@@ -148,4 +149,4 @@ def _messages(bag: Bag, topic: str) -> list[Any]:
 
 
 def _time(message: Any) -> float:
-    return seconds(message.header.stamp)
+    return to_seconds(message.header.stamp)

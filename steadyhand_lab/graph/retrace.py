@@ -7,6 +7,7 @@ import numpy as np
 
 from steadyhand_base.arrays import Floats
 from steadyhand_base.chunk import Chunk
+from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.experiments.measures import Trace
 from steadyhand_lab.experiments.trial import Trial
 
@@ -21,7 +22,7 @@ def retrace(trial: Trial, start: float, poses: Floats, chunks: Iterable[Any]) ->
     tracker, dt = trial.new_tracker(), trial.course.dt
     by_tick = {}
     for message in chunks:
-        stamp = seconds(message.header.stamp) - start
+        stamp = to_seconds(message.header.stamp) - start
         by_tick[round(stamp / dt) - tracker.law.lead] = stamp, message
     targets, began, whole = [], [], True
     for tick, pose in enumerate(poses[:-1, None]):
@@ -34,10 +35,6 @@ def retrace(trial: Trial, start: float, poses: Floats, chunks: Iterable[Any]) ->
         targets.append(pose if tracker.timeline.target is None else tracker.timeline.target)
         began.append(tracker.began_chunk)
     return Trace(poses[:, None], np.array(targets), np.array(began)), whole
-
-
-def seconds(stamp: Any) -> float:
-    return stamp.sec + stamp.nanosec * 1e-9
 
 
 def as_chunk(stamp: float, message: Any, dt: float) -> Chunk:

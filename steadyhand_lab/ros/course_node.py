@@ -13,7 +13,8 @@ from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.actions import achieve, pause, together, until
 from steadyhand_base.ros.peers import Peer
 from steadyhand_base.ros.shell import run_node
-from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_seconds, to_stamp
+from steadyhand_base.ros.wire import LOSSLESS, RELIABLE, to_stamp
+from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.experiments.measures import Trace
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.arm import save_traces

@@ -12,10 +12,10 @@ from PIL import Image, ImageDraw
 from steadyhand_base.arrays import Floats
 from steadyhand_base.cell import BENCHMARK
 from steadyhand_base.kinematics import tip
+from steadyhand_base.stamps import to_seconds
 from steadyhand_base.storage import whole
 from steadyhand_lab.experiments.demonstrated import demonstrated_path
 from steadyhand_lab.experiments.results import Result
-from steadyhand_lab.graph.retrace import seconds
 from steadyhand_lab.reports.page import COLOURS, ENDINGS, INK, LINE, SOFT
 from steadyhand_lab.views.cell_scene import CellScene
 from steadyhand_lab.views.course_scene import CourseScene
@@ -74,7 +74,9 @@ class _Lane:
         for state in states[first : last + 1]:
             arm.moved(state)
         state = states[min(last, len(states) - 1)]
-        if due := [each for each in chunks if seconds(each.header.stamp) <= seconds(state.header.stamp)]:
+        if due := [
+            each for each in chunks if to_seconds(each.header.stamp) <= to_seconds(state.header.stamp)
+        ]:
             arm.planned(due[-1])
         links = line(arm.colour, 0.02, _elbows(arm.trial.course.links, state.position), 0, alpha=0.16)
         picture = paint({"links": [links]} | self._scene.shapes(), self._camera)

@@ -9,9 +9,10 @@ import numpy as np
 
 from steadyhand_base.arrays import Floats
 from steadyhand_base.kinematics import tip
+from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.experiments.demonstrated import demonstrated_path
 from steadyhand_lab.experiments.trial import Trial
-from steadyhand_lab.graph.retrace import as_chunk, seconds
+from steadyhand_lab.graph.retrace import as_chunk
 from steadyhand_lab.reports.page import COLOURS, INK, SOFT
 from steadyhand_lab.views.shapes import Scene, Shape, disc, dots, line, solid
 
@@ -38,7 +39,7 @@ class Arm:
         self._plan: Floats | None = None
 
     def moved(self, state: Any) -> None:
-        course, time = self.trial.course, seconds(state.header.stamp)
+        course, time = self.trial.course, to_seconds(state.header.stamp)
         if abs(time - self._time - course.dt) > course.dt / 2:
             if len(self._trail) > 1:
                 self._old.append(line(self.colour, 0.002, self._trail, _PAINT, alpha=0.3))

@@ -13,7 +13,7 @@ from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import InputError
 from steadyhand_base.ros.actions import pause, serve
 from steadyhand_base.ros.shell import ShellNode
-from steadyhand_base.ros.wire import to_seconds
+from steadyhand_base.stamps import to_seconds
 from tracker_controller.controller import Outdated
 from tracker_controller.goal import End, Goal, Tolerances
 from tracker_controller.intake import Offer, WrongJoints

@@ -11,7 +11,8 @@ from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import InputError
 from steadyhand_base.policy import Observation
 from steadyhand_base.ros.packing import request_stencil
-from steadyhand_base.ros.wire import to_seconds, to_stamp
+from steadyhand_base.ros.wire import to_stamp
+from steadyhand_base.stamps import to_seconds
 from tracker_controller.controller import Controller
 from tracker_controller.intake import Offer
 

@@ -13,7 +13,8 @@ from steadyhand_base.ros.packing import (
     request_stencil,
     state_stencil,
 )
-from steadyhand_base.ros.wire import to_seconds, to_stamp
+from steadyhand_base.ros.wire import to_stamp
+from steadyhand_base.stamps import to_seconds
 
 NAMES = st.text("abé_1", max_size=9)
 NUMBERS = st.lists(st.floats(-1e6, 1e6), max_size=4)

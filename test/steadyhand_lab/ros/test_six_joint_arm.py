@@ -11,7 +11,7 @@ from std_msgs.msg import Float64MultiArray
 from steadyhand.msg import Chunk
 
 from bench_arm.plant_settings import joint_names
-from steadyhand_base.ros.wire import to_seconds
+from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.cli.main import main
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 from steadyhand_lab.graph.supervisor import started

@@ -16,7 +16,8 @@ from steadyhand.msg import Chunk, ChunkRequest
 from toy_arm import JOINTS, RATE, ToyArm, chunk, tracker
 from trajectory_msgs.msg import JointTrajectory
 
-from steadyhand_base.ros.wire import to_seconds, to_stamp
+from steadyhand_base.ros.wire import to_stamp
+from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.graph.description import Process
 from steadyhand_lab.graph.supervisor import command_line
 from tracker_controller.ros.messages import point_message
