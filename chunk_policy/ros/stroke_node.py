@@ -21,9 +21,9 @@ class StrokeNode(ShellNode[StrokeSettings]):
     def __init__(self) -> None:
         super().__init__("stroke", StrokeSettings)
         self._policy = StrokePolicy(self.settings.kind)
-        self._server = PolicyServer(self, self._policy, lockstep=True)
-        self._server.listening = False  # What is asked before the first stroke is for an earlier node's.
         self.create_service(SetStroke, "set_stroke", self._on_stroke)
+        self._server = PolicyServer(self, self._policy, lockstep=True)
+        self._server.listening = False  # What is asked before the first stroke was for an earlier node.
 
     def _on_stroke(self, request: SetStroke.Request, response: SetStroke.Response) -> SetStroke.Response:
         positions, joints = np.array(request.positions), request.joints

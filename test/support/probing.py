@@ -89,9 +89,6 @@ class Probe:
         self.kill(label)
         self.run.start(self.run.processes[label])
 
-    def publishers(self, topic):
-        return {bytes(each.endpoint_gid) for each in self.node.get_publishers_info_by_topic(topic)}
-
     def log(self, label):
         return self.run.log(label).read_text()
 

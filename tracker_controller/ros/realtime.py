@@ -44,7 +44,7 @@ class RealTime:
         self._unheard = self.fault
         self._latched = ""
         self._born = self._ticked = time.monotonic()
-        self._deaf = False
+        self._skipped = False
         self._stamp = 0.0
         self._states = StateReader()
         self._first_episode = controller.episode
@@ -65,14 +65,9 @@ class RealTime:
         return self._node.get_clock().now().nanoseconds * 1e-9
 
     def tick(self) -> None:
-        controller, settings, now = self.controller, self.controller.settings, self.now()
-        before, self._ticked = self._ticked, time.monotonic()
-        # After a stall of this process, the states that came meanwhile are in the queue behind this tick.
-        self._deaf = not self._deaf and self._ticked - before > max(
-            settings.state_timeout / 2, 1.5 * settings.dt
-        )
-        if self._deaf and not self._simulated:
+        if self._just_woke():
             return
+        controller, now = self.controller, self.now()
         if fault := self._find_fault():
             self._stop_for(fault)
             return
@@ -103,6 +98,13 @@ class RealTime:
 
     def close(self) -> None:
         self._outlet.close()
+
+    def _just_woke(self) -> bool:
+        """Whether to skip this tick: after a stall, the states that came meanwhile are queued behind it."""
+        settings, before, self._ticked = self.controller.settings, self._ticked, time.monotonic()
+        stalled = self._ticked - before > max(settings.state_timeout / 2, 1.5 * settings.dt)
+        self._skipped = stalled and not (self._skipped or self._simulated)
+        return self._skipped
 
     def _keep_time(self, now: float) -> bool:
         """Count the ticks that were missed. False if they were so many that the plan had to be dropped."""

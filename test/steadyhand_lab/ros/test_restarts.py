@@ -1,8 +1,12 @@
-"""Each node of the lock-step graphs is killed and started again, as only a user's own launcher would."""
+"""Each node of the lock-step graphs is killed and started again, as only a user's own launcher would.
+
+A probe takes a killed server for ready for 20 s, and a call to it is lost. So a new probe calls the next.
+"""
 
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
+from probing import Probe
 from sensor_msgs.msg import JointState
 from steadyhand.action import ClearTable, RunCourse
 from steadyhand.msg import CellState
@@ -17,6 +21,7 @@ from steadyhand_lab.graph.glasses import cell_processes, glasses_graph
 from steadyhand_lab.table_files import TableSource
 
 TRIAL = Trial(runs=1)
+TABLE = LayTable.Request(table="6")
 CARRIED = ClearSettings(planner="nudge", jaw="absolute")
 
 
@@ -48,31 +53,28 @@ def test_a_restarted_plant_ends_the_experiment_and_takes_no_old_command(probe):
     graph = probe(arm_graph("test", {"arm": Trial(runs=1000)}, pace=5.0))
     states = graph.listen(JointState, "arm/joint_states")
     graph.until(lambda: len(states) > 20)
-    before = graph.publishers("/arm/joint_states")
     graph.restart("arm/plant")
     assert graph.until(graph.run.children["course"].poll) == 1
     assert "error: arm/plant was restarted." in graph.log("course")
-    graph.until(lambda: graph.publishers("/arm/joint_states") - before)
-    assert_as_in_batch(graph.achieve(RunCourse, "arm/run_course", RunCourse.Goal()))
+    with Probe(graph.run) as newcomer:
+        assert_as_in_batch(newcomer.achieve(RunCourse, "arm/run_course", RunCourse.Goal()))
 
 
 def test_a_clearing_names_the_node_and_the_next_goal_clears_the_table(probe):
     graph = probe(*cell_processes(CARRIED))
     motion = graph.listen(CellState, "cell_motion", 10_000)
 
-    def lay(pace):
-        graph.set_parameter("cell", "pace", 0.0)
-        assert not graph.call(LayTable, "lay_table", LayTable.Request(table="6")).error
-        graph.set_parameter("cell", "pace", pace)
-
     for label, name in {"tracker": "tracker", "stroke": "stroke policy", "cell": "cell"}.items():
-        lay(pace=0.2)
+        graph.set_parameter("cell", "pace", 0.0)
+        assert not graph.call(LayTable, "lay_table", TABLE).error
+        graph.set_parameter("cell", "pace", 0.2)
         pushes = len(motion)
         ended = graph.send_goal(ClearTable, "clear_table", ClearTable.Goal()).get_result_async()
         graph.until(lambda pushes=pushes: len(motion) > pushes + 2)
         graph.restart(label)
         assert f"the {name} was restarted." in graph.result(ended).result.error
-    lay(pace=0.0)
+    with Probe(graph.run) as newcomer:
+        assert not newcomer.call(LayTable, "lay_table", TABLE).error
     answer = graph.achieve(ClearTable, "clear_table", ClearTable.Goal())
     assert answer.status == GoalStatus.STATUS_SUCCEEDED, answer.result.error
     assert {"landed", "take", "end"} <= {each.kind for each in answer.result.decisions}
