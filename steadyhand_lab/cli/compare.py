@@ -48,13 +48,9 @@ def compare(
     return scored(trials, traces), seconds
 
 
-def write_report(folder: Path, results: Sequence[Result]) -> Path:
-    from steadyhand_lab.reports import comparison
-
-    return comparison.write_report(folder, results)
-
-
 def run(options: Options) -> None:
+    from steadyhand_lab.reports.comparison import write_report
+
     trials = options.trials()
     prepare(trials)
     folder = new_run_folder(options.out, "compare")
