@@ -45,7 +45,7 @@ def run(options: Options) -> None:
     grid = Grid("table", "glass", "felt", "toppled")
     for each, outcome in zip(listed, outcomes, strict=True):
         grid.add_row(str(each.table), str(each.glass), _felt(outcome), " ".join(map(str, outcome["toppled"])))
-    notes = [f"{len(outcomes)} pushes in {result['seconds']:.1f} s"]
+    notes = [f"{len(outcomes):,} push(es) in {result['seconds']:.2f} s"]
     if options.out is not None:
         path = new_run_folder(options.out, "push") / "results.json"
         write_text(

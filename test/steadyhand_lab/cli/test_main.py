@@ -15,6 +15,13 @@ def test_every_command_has_help(command, capsys):
     assert f"usage: steadyhand {command}" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("words", ["--help", "help", "train --help"])
+def test_the_overview_lists_every_command(words, capsys):
+    assert main(words.split()) == 0
+    overview = capsys.readouterr().out
+    assert all(f"  {command} " in overview for command in COMMANDS)
+
+
 def test_help_loads_nothing_heavy():
     script = f"""
 import contextlib, sys
