@@ -1,16 +1,21 @@
-"""The library calls that `everything.py` times, each in a process of its own: calls.py NAME SIZE [FILE]
+"""The library calls that `everything.py` times, each in a process of its own: calls.py NAME SIZE [WORDS]
 
 Each function sets one up and returns it. Imports are inside them, so that a call's memory is its own.
 """
 
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.measuring import STEADYHAND
+
 Call = Callable[[], object]
+_UNTIL_THE_END = ExitStack()
 
 
 def formulas(calls: int) -> Call:
@@ -104,9 +109,20 @@ def read_log(_size: int, file: str) -> Call:
     return lambda: read_log(Path(file), LogFlags())
 
 
+def on_cluster(_size: int, *words: str) -> Call:
+    """A whole command, on a Dask cluster of two workers that is already up."""
+    sys.path.insert(0, str(Path(__file__).parents[1] / "test" / "support"))
+    from dask_cluster import dask_cluster
+
+    address = _UNTIL_THE_END.enter_context(dask_cluster(2)).scheduler.address
+    command = [*STEADYHAND, *words, "--scheduler", address]
+    return lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
 if __name__ == "__main__":
     name, size, *rest = sys.argv[1:]
-    call = globals()[name](int(size), *rest)
-    began = time.perf_counter()
-    call()
-    print(time.perf_counter() - began)
+    with _UNTIL_THE_END:
+        call = globals()[name](int(size), *rest)
+        began = time.perf_counter()
+        call()
+        print(time.perf_counter() - began)

@@ -44,6 +44,10 @@ def _call(name: str, small: int, unit: str, function: str, rest: Words = lambda 
     return Job(f"call: {name}", unit, small, lambda size: (*CALLS, function, size, *rest(size)), True)
 
 
+def _on_cluster(name: str, small: int, unit: str, words: Words) -> Job:
+    return Job(f"cluster: {name}", unit, small, lambda size: (*CALLS, "on_cluster", size, *words(size)), True)
+
+
 def _numbers(tables: int) -> tuple[str, str]:
     return "--numbers", f"0-{tables - 1}"
 
@@ -60,6 +64,10 @@ def _export(layouts: int) -> tuple[object, ...]:
     return "export", "--layouts", layouts
 
 
+def _train_planner(thousandths: int) -> tuple[object, ...]:
+    return "train", "planner", "--scale", thousandths / 1000
+
+
 def _pair(name: str, small: int, unit: str, words: Words, out: str) -> tuple[Job, Callable[[int], Path]]:
     """A command's row, and the way to its output for the rows that read it."""
     job = _command(name, small, unit, lambda size: (*words(size), "--out", out.format(size)))
@@ -70,6 +78,7 @@ _COURSE, _course_bag = _pair("graph: compare", 5, "runs", _course_graph, "course
 _CELL, _cell_bag = _pair("graph: clear, carried jaw", 1, "tables", _cell_graph, "cell-{}")
 _TO_CSV, _demonstrations = _pair("export, CSV", 20, "layouts", _export, "shown-{}.csv")
 _TO_LEROBOT, _data_set = _pair("export, LeRobot", 20, "layouts", _export, "shown-{}")
+_TRAINING, _trained = _pair("train planner", 2, "‰ of all", _train_planner, "planner-{}")
 
 JOBS = (
     Job("--help", "", 1, lambda _: (ROOT / "run", "--help")),
@@ -103,14 +112,12 @@ JOBS = (
         "pushes",
         lambda n: ("push", *_numbers(n // inputs.PUSHES_A_TABLE), "--pushes", inputs.pushes(n)),
     ),
-    _command(
-        "train planner",
-        4,
-        "‰ of the data",
-        lambda n: ("train", "planner", "--scale", n / 1000, "--out", f"planner-{n}"),
-    ),
+    _TRAINING,
+    _on_cluster("sweep", 20_000, "runs", lambda n: ("sweep", inputs.sweep(runs=n))),
+    _on_cluster("clear", 2, "tables", lambda n: ("clear", *_numbers(n))),
     _command("graph: demo", 1, "", lambda _: ["demo"]),
     _COURSE,
+    _command("graph: compare, composed", 5, "runs", lambda n: (*_course_graph(n), "--composed")),
     _CELL,
     _command("graph: track", 1, "s", lambda n: ("track", *_SIMULATED, "--seconds", n)),
     _command("replay, course", 5, "runs", lambda n: ("replay", _course_bag(n))),
