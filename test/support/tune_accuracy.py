@@ -8,7 +8,7 @@ from servo_logs import Joint
 from tracker_controller.tuning.fit import fit_joint
 
 LOGS = 200
-FIRST_SEED = 5000
+FIRST_SEED = 6000
 """The fit's rules were chosen on lower seeds."""
 GROUPS = {
     "velocity commands": {"kind": "velocity"},

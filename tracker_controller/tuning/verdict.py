@@ -73,7 +73,9 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
 
     speed = math.sqrt(np.mean(np.diff(path)[windows.real] ** 2)) / period
     fit = replace(fit, period=period, speed=speed, gust=_gust(windows, path))
-    if max(delay_error, lag_error) < max(2 * period, 0.04, (guess.delay + guess.lag) / 4):
+    # One sine can't tell delay from lag. Missed commands, or noise where a window starts, can seem to.
+    blind = (guess.ramps or lag_error > guess.lag / 8) and _is_one_sine(windows, path)
+    if not blind and max(delay_error, lag_error) < max(2 * period, 0.04, (guess.delay + guess.lag) / 4):
         # Samples can't show when, between two of them, a command changed or a servo acted.
         delay = Estimate(guess.delay, math.hypot(delay_error, period))
         lag = Estimate(guess.lag, math.hypot(lag_error, period))
@@ -89,9 +91,12 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
         fit = replace(fit, gain=Estimate(guess.gain, math.hypot(gain_error, _GAIN_DOUBT * guess.gain)))
 
     sure = 0.6 * period  # The rest of a sample is for the times at which commands were logged.
+    # What the log missed of the commands looks like up to a sample of lag.
+    may_be_false = guess.ramps and fit.lag and 0.8 * period < fit.lag.value < period + lag_error
+    rough = delay_error > sure or lag_error > max(sure, guess.lag / 5) or gain_error > abs(guess.gain) / 20
     if missing := [name for name in ("delay", "lag", "gain") if getattr(fit, name) is None]:
         fit = fit.noting(f"The log can't tell {' or '.join(missing)}: the motion is too plain. {RICHER}")
-    elif delay_error > sure or lag_error > max(sure, guess.lag / 5) or gain_error > abs(guess.gain) / 20:
+    elif rough or may_be_false:
         fit = fit.noting(f"The log tells these only roughly: see the intervals. {RICHER}")
     if fit.gain and not PLAUSIBLE_GAINS[0] < guess.gain < PLAUSIBLE_GAINS[1]:
         fit = fit.noting(f"A gain of {guess.gain:.3g} points to commands with another sign, unit or meaning.")
@@ -119,6 +124,16 @@ def _frequency(windows: Windows, path: Floats) -> float:
     """Root mean square, of the motion [rad/s]."""
     speed = np.diff(path)[windows.real] / np.diff(windows.time)[windows.real]
     return float(speed.std() / max(path.std(axis=1).mean(), 1e-300))
+
+
+def _is_one_sine(windows: Windows, path: Floats) -> bool:
+    """For a sine alone, the sum of its values a fixed time before and after is a multiple of it."""
+    quarter = math.pi / 2 / max(_frequency(windows, path), 1e-9)
+    apart = min(quarter, float(np.ptp(windows.time, axis=1).max()) / 6)
+    starts = windows.time[windows.time + 3 * apart < windows.time[:, -1:]]
+    poses = np.interp(starts + apart * np.arange(4)[:, None], windows.time.ravel(), path.ravel())
+    before, now, after = np.diff(poses, axis=0)
+    return bool(np.corrcoef(before + after - 2 * now, now)[0, 1] ** 2 > 0.998)
 
 
 def _gust(windows: Windows, path: Floats) -> float:

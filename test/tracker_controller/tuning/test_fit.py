@@ -43,6 +43,13 @@ def test_commands_that_the_log_missed_are_not_taken_for_lag_or_for_less_delay(se
     assert joint.matches(*values(fit_joint(joint.record(joint.uneven()))))
 
 
+@pytest.mark.parametrize("seed", [2080, 5125])
+def test_a_fit_that_misses_says_that_it_is_rough(seed):
+    joint = random_joint(seed, "velocity")
+    fit = fit_joint(joint.record(joint.uneven()))
+    assert joint.matches(*values(fit)) or "roughly" in " ".join(fit.notes)
+
+
 def test_commands_may_come_at_their_own_rate():
     joint = Joint(rate=20, delay=0.042, lag=0.03)
     fit = fit_joint(joint.record(slice(3, None, 4), joint.ticks))
@@ -89,11 +96,13 @@ def test_glitches_and_a_hole_change_nothing():
     assert joint.matches(*values(fit_joint(joint.record(steps[(steps < 20_000) | (steps > 26_000)]))))
 
 
-@pytest.mark.parametrize("noise", [0, 0.001])
+@pytest.mark.parametrize(
+    ("noise", "seed", "uneven"), [(0, 0, False), (0.001, 0, False), (0.0001, 10, False), (0.0001, 1, True)]
+)
 @pytest.mark.parametrize("kind", ["velocity", "position"])
-def test_one_sine_cannot_tell_delay_from_lag(kind, noise):
-    joint = Joint(kind=kind, motion="sine", noise=noise)
-    fit = fit_joint(joint.record(np.arange(3000, 60_000, 10)))
+def test_one_sine_cannot_tell_delay_from_lag(kind, noise, seed, uneven):
+    joint = Joint(kind=kind, motion="sine", noise=noise, seed=seed)
+    fit = fit_joint(joint.record(joint.uneven()[300:] if uneven else np.arange(3000, 60_000, 10)))
     assert fit.delay is None
     assert fit.lag is None
     assert "can't tell" in fit.notes[0]
