@@ -6,19 +6,17 @@ from typing import Any
 
 from rclpy.action import ActionClient, ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.task import Future
 
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.peers import Peer
-from steadyhand_base.ros.shell import ShellNode
+from steadyhand_base.ros.shell import STEADY, ShellNode
 
 PATIENCE_SECONDS = 60.0
 POLL_SECONDS = 0.02
 WATCH_SECONDS = 0.5
 SOON_SECONDS = 0.0001
-_STEADY = Clock(clock_type=ClockType.STEADY_TIME)
 
 # Every change of status publishes all the goals that a server still keeps. With rclpy's default of
 # 15 minutes, each goal is slower than the one before.
@@ -53,7 +51,7 @@ def serve(
 async def pause(node: Node, seconds: float) -> None:
     """Let other callbacks run for a while, by the machine's clock."""
     over = Future()
-    timer = node.create_timer(seconds, lambda: over.done() or over.set_result(None), clock=_STEADY)
+    timer = node.create_timer(seconds, lambda: over.done() or over.set_result(None), clock=STEADY)
     await over
     node.destroy_timer(timer)
 
@@ -95,7 +93,7 @@ async def answer(node: ShellNode[Any], future: Future, server: Peer) -> Any:
             if not future.done():
                 future.set_exception(error)
 
-    timer = node.create_timer(WATCH_SECONDS, watch, clock=_STEADY)
+    timer = node.create_timer(WATCH_SECONDS, watch, clock=STEADY)
     try:
         return await _promptly(node, future)
     finally:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import Executor
 from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
@@ -22,8 +23,11 @@ from steadyhand_base.discovery import discovery_environment
 from steadyhand_base.errors import InputError, SteadyhandError
 from steadyhand_base.parameters import Chosen, from_parameters, to_parameters
 
+STEADY = Clock(clock_type=ClockType.STEADY_TIME)
+"""For timers that must run whatever /clock does."""
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-SPIN_SECONDS = 0.1  # EventsExecutor sees a signal only between timed spins
+LOOK_SECONDS = 0.1  # Python sees a signal only while a callback runs
+SPIN_SECONDS = 3600.0  # EventsExecutor needs a timeout, and leaks a little at each spin
 GRACE_SECONDS = 2.0  # for a busy callback to return after a stop signal
 CLOSE_SECONDS = 10.0  # from then to the end of the process
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides.")
@@ -126,11 +130,13 @@ def _spin(node: ShellNode[Any]) -> None:
 
     for number in STOP_SIGNALS:
         signal.signal(number, stop)
+    over = Future()
+    node.create_timer(LOOK_SECONDS, lambda: node.finished and over.set_result(None), clock=STEADY)
     node.spinner.add_node(node)
     gc.freeze()  # a full collection over everything imported would stall a control tick
     try:
         while not node.finished:
-            node.spinner.spin_until_future_complete(Future(), SPIN_SECONDS)
+            node.spinner.spin_until_future_complete(over, SPIN_SECONDS)
     finally:
         signal.setitimer(signal.ITIMER_REAL, CLOSE_SECONDS)
         node.close()

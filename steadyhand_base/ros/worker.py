@@ -6,11 +6,10 @@ from collections.abc import Awaitable, Callable
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from rclpy.clock import Clock, ClockType
 from rclpy.task import Future
 
 from steadyhand_base.errors import SteadyhandError
-from steadyhand_base.ros.shell import ShellNode
+from steadyhand_base.ros.shell import STEADY, ShellNode
 
 POLL_SECONDS = 0.05
 CLOSE_SECONDS = 1.0
@@ -28,8 +27,7 @@ class Worker:
         self._thread: threading.Thread | None = None
         self._errands: SimpleQueue[Callable[[], object]] = SimpleQueue()
         # EventsExecutor has no guard conditions, but a timer can be restarted from any thread.
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._wake = node.create_timer(_WAKE_SECONDS, self._run_errands, clock=steady)
+        self._wake = node.create_timer(_WAKE_SECONDS, self._run_errands, clock=STEADY)
 
     async def run(self, job: Callable[[], Result]) -> Result:
         """On the executor: what `job` returns or raises."""

@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from ament_index_python import get_package_share_path
@@ -34,6 +36,28 @@ class RecorderSettings(Settings):
     about: str = Field("{}", description="the run's settings as JSON, kept in the bag's custom data")
 
 
+class _Index:
+    """Stands in for rosbags' list of index records, on disk. Each flush adds one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = TemporaryFile(dir=folder)  # noqa: SIM115  # It has no name, and goes with the process.
+        self._count = 0
+
+    def append(self, record: BytesIO) -> None:
+        self._file.write(len(data := record.getvalue()).to_bytes(4) + data)
+        self._count += 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[BytesIO]:
+        self._file.seek(0)
+        while size := self._file.read(4):
+            record = BytesIO()
+            record.write(self._file.read(int.from_bytes(size)))  # rosbags takes its position for its length
+            yield record
+
+
 class RecorderNode(ShellNode[RecorderSettings]):
     def __init__(self) -> None:
         super().__init__("recorder", RecorderSettings)
@@ -43,6 +67,8 @@ class RecorderNode(ShellNode[RecorderSettings]):
         except WriterError as error:
             raise InputError(f"bag: {error}") from None
         self._writer.set_custom_data("steadyhand", self.settings.about)
+        self._storage: Any = self._writer.storage
+        self._storage.chunks = _Index(self.settings.bag)
         self._awaited = list(dict.fromkeys(self.settings.topics))
         # No executor spins this node, so messages are taken in batches rather than each waking the process.
         self._ears = Node("_recorder", use_global_arguments=False, start_parameter_services=False)
@@ -93,10 +119,9 @@ class RecorderNode(ShellNode[RecorderSettings]):
         ]
         for sent, connection, data in sorted(batch, key=lambda message: message[0]):
             self._writer.write(connection, sent, data)
-        storage: Any = self._writer.storage  # rosbags itself would hold a megabyte back
-        if storage.chunk.msgs:
-            storage.close_chunk()
-        storage.bio.flush()
+        if self._storage.chunk.msgs:  # rosbags itself would hold a megabyte back
+            self._storage.close_chunk()
+        self._storage.bio.flush()
         return bool(batch)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
@@ -15,7 +14,7 @@ from trajectory_msgs.msg import JointTrajectory
 from steadyhand_base import chunk as core
 from steadyhand_base.errors import InputError
 from steadyhand_base.ros.packing import StateReader
-from steadyhand_base.ros.shell import ShellNode
+from steadyhand_base.ros.shell import STEADY, ShellNode
 from steadyhand_base.ros.wire import RELIABLE
 from tracker_controller.controller import MAX_SKEW, Controller, skew_message
 from tracker_controller.intake import Offer
@@ -56,10 +55,9 @@ class RealTime:
         node.create_subscription(JointTrajectory, "joint_trajectory", self._on_trajectory, RELIABLE)
         node.create_service(Trigger, "~/stop", partial(self._on_trigger, "told to stop, until ~/reset."))
         node.create_service(Trigger, "~/reset", partial(self._on_trigger, ""))
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
         self._simulated = node.get_parameter("use_sim_time").value
-        node.create_timer(controller.settings.dt, self.tick, clock=None if self._simulated else steady)
-        node.create_timer(WATCHDOG_SECONDS, self._watch, clock=steady)
+        node.create_timer(controller.settings.dt, self.tick, clock=None if self._simulated else STEADY)
+        node.create_timer(WATCHDOG_SECONDS, self._watch, clock=STEADY)
 
     def now(self) -> float:
         return self._node.get_clock().now().nanoseconds * 1e-9
