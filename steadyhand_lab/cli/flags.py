@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Sequence
-from typing import Any, Literal, NoReturn, TypeVar, get_args, get_origin
+from typing import Any, NoReturn, TypeVar, get_origin
 
 from pydantic.fields import FieldInfo
 
 from steadyhand_base.errors import InputError
 from steadyhand_base.settings import Settings
+from steadyhand_lab.choices import choices
 
 POSITIONAL = object()
 """Marks a field as an argument with no flag: `file: Annotated[Path, POSITIONAL]`."""
@@ -21,7 +22,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse_flags(model: type[Chosen], words: Sequence[str], command: str, summary: str) -> Chosen:
-    parser = _Parser(f"steadyhand {command}", description=summary, allow_abbrev=False)
+    arguments = (name.upper() for name, field in model.model_fields.items() if POSITIONAL in field.metadata)
+    usage = " ".join(["%(prog)s", *arguments, "[FLAGS]"])
+    parser = _Parser(f"steadyhand {command}", usage, summary, allow_abbrev=False)
     for name, field in model.model_fields.items():
         key = field.alias or name
         if POSITIONAL in field.metadata:
@@ -35,10 +38,10 @@ def _shape(field: FieldInfo) -> dict[str, Any]:
     text = (field.description or "").replace("%", "%%")
     if field.annotation is bool:
         return {"action": argparse.BooleanOptionalAction if field.default else "store_true", "help": text}
-    if isinstance(field.default, str | int | float):
+    if isinstance(field.default, str | int | float) and field.default != "":
         text += f" (default: {field.default})"
-    if get_origin(field.annotation) is Literal:
-        return {"metavar": "|".join(map(str, get_args(field.annotation))), "help": text}
+    if listed := choices(field):
+        return {"metavar": "|".join(map(str, listed)), "help": text}
     if get_origin(field.annotation) in (list, tuple):
         return {"nargs": "+", "action": "extend", "help": text}
     return {"help": text}

@@ -4,18 +4,19 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal, get_origin
+from typing import Any
 
 from bench_arm.course import Course
 from steadyhand_base.chunk import KINDS
 from steadyhand_base.errors import InputError
+from steadyhand_lab.choices import choices
 from steadyhand_lab.documents import read_document
 from steadyhand_lab.experiments.trial import Trial
 
 MAX_BYTES = 2 * 2**20
 MAX_CELLS = 10_000
 MAX_COURSES = 32
-_CHOICES = {key for key, field in Trial.model_fields.items() if get_origin(field.annotation) is Literal}
+_CHOICES = {key for key, field in Trial.model_fields.items() if choices(field)}
 
 
 def read_sweep(path: Path) -> list[Trial]:

@@ -1,8 +1,9 @@
 """The page's controls. Each setting's declaration makes one, and this file only arranges them."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
+from steadyhand_lab.choices import choices
 from steadyhand_lab.experiments.trial import Trial
 
 KEYS = tuple(key for key in Trial.model_fields if key != "course")
@@ -50,12 +51,11 @@ def control_groups(start: Trial, policies: Sequence[str]) -> list[dict[str, Any]
 
 def _control(key: str, start: Trial, policies: Sequence[str]) -> dict[str, Any]:
     field = Trial.model_fields[key]
-    choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else None
     return {
         "key": key,
         "description": field.description,
         "value": getattr(start, key),
-        "choices": policies if key == "policy" else choices,
+        "choices": policies if key == "policy" else choices(field) or None,
         "stops": _stops(key, start.course.steps),
         "matters_under": _MATTERS_UNDER.get(key, {}),
     }

@@ -63,7 +63,7 @@ def test_a_file_gives_its_cells_in_order_however_it_was_saved(read, content, nam
     ("content", "message"),
     [
         ("", "is empty"),
-        (b"\x89PNG\r\n\x1a\n\0", "not valid YAML"),
+        (b"\x89PNG\r\n\x1a\n\0", "not UTF-8 text"),
         ("[1, 2]", "should be a mapping"),
         ("cells: []", "cells should be a list"),
         ("cells: [{kind: absolute}, 3]", "cells[1] should be a mapping"),
