@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
@@ -18,11 +17,18 @@ from steadyhand_base.settings import Settings
 Item = TypeVar("Item")
 
 
+def _cores() -> int:
+    """Those that this process may use. In a container, the machine may have far more."""
+    import joblib
+
+    return joblib.cpu_count()
+
+
 class CommonOptions(Settings):
     as_json: bool = Field(False, alias="json", description="print one JSON object")
     out: Path | None = Field(None, description="where files go (default: a new folder under runs/)")
     workers: int = Field(
-        default_factory=lambda: os.cpu_count() or 1,
+        default_factory=_cores,
         ge=1,
         le=1024,
         description="processes or threads (default: one a core)",

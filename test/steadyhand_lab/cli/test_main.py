@@ -1,10 +1,12 @@
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
 from steadyhand_lab.cli.main import COMMANDS, main
+from steadyhand_lab.cli.output import CommonOptions
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -12,7 +14,18 @@ def test_every_command_has_help(command, capsys):
     with pytest.raises(SystemExit) as stop:
         main([*command.split(), "--help"])
     assert stop.value.code == 0
-    assert f"usage: steadyhand {command}" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert f"usage: steadyhand {command}" in printed
+    assert "(default: )" not in printed
+
+
+def test_there_is_a_worker_for_each_core_that_may_be_used():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(allowed)])
+    try:
+        assert CommonOptions().workers == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 @pytest.mark.parametrize("words", ["--help", "help", "train --help"])
