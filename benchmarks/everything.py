@@ -17,7 +17,7 @@ LARGER = 10
 NOISE = 1.3
 """One timing of a call can be off by this factor on a shared machine."""
 HEADER = "Job", "Small input", "Small [s]", "×10 [s]", "Growth", "CPU, ×10 [s]", "Small [MB]", "×10 [MB]"
-_WIDTHS = max(len(job.name) for job in JOBS), 16, *map(len, HEADER[2:])
+_WIDTHS = max(len(job.name) for job in JOBS), 17, *map(len, HEADER[2:])
 
 
 def cost(job: Job, size: int) -> Cost:
@@ -35,7 +35,13 @@ def run(job: Job, scale: int) -> bool:
     large = cost(job, LARGER * size)
     growth = large.seconds / small.seconds
     times = f"{small.seconds:.2f}", f"{large.seconds:.2f}", f"{growth:.1f}", f"{large.cpu_seconds:.1f}"
-    show(job.name, f"{size:,} {job.unit}", *times, f"{small.megabytes:.0f}", f"{large.megabytes:.0f}")
+    show(
+        job.name,
+        f"{size:,} {job.unit.removesuffix('s') if size == 1 else job.unit}",
+        *times,
+        f"{small.megabytes:.0f}",
+        f"{large.megabytes:.0f}",
+    )
     return growth <= NOISE * LARGER and large.megabytes <= LARGER * small.megabytes
 
 

@@ -74,17 +74,17 @@ def _pair(name: str, small: int, unit: str, words: Words, out: str) -> tuple[Job
     return job, lambda size: inputs.made_by(out.format(size), *words(size))
 
 
-_COURSE, _course_bag = _pair("graph: compare", 5, "runs", _course_graph, "course-{}")
+_COURSE, _course_bag = _pair("graph: compare", 3, "runs", _course_graph, "course-{}")
 _CELL, _cell_bag = _pair("graph: clear, carried jaw", 1, "tables", _cell_graph, "cell-{}")
 _TO_CSV, _demonstrations = _pair("export, CSV", 20, "layouts", _export, "shown-{}.csv")
 _TO_LEROBOT, _data_set = _pair("export, LeRobot", 20, "layouts", _export, "shown-{}")
-_TRAINING, _trained = _pair("train planner", 2, "‰ of all", _train_planner, "planner-{}")
+_TRAINING, _trained = _pair("train planner", 2, "‰ of a full one", _train_planner, "planner-{}")
 
 JOBS = (
     Job("--help", "", 1, lambda _: (ROOT / "run", "--help")),
     Job("clear --help", "", 1, lambda _: (ROOT / "run", "clear", "--help")),
     _sweep("sweep", 24, "cells", lambda n: {"kind": KINDS, "chunk": list(range(1, n // 3 + 1))}),
-    _sweep("sweep, one setting", 100_000, "runs", lambda n: {"runs": n}),
+    _sweep("sweep, one setting", 20_000, "runs", lambda n: {"runs": n}),
     _sweep("sweep, a faster course", 100, "Hz", lambda n: {"course": {"rate": n}, "chunk": n}),
     _sweep("sweep, learned policy", 2000, "runs", lambda n: {"policy": "learned", "runs": n}),
     _sweep("sweep, own policy", 20, "runs", lambda n: {"policy": _OWN_POLICY, "runs": n}),
@@ -102,9 +102,10 @@ JOBS = (
         "unseen",
         lambda n: ("layouts", "--seen", 8, "--trainings", 1, "--updates", 100, "--unseen", n),
     ),
-    _clear("clear", 5),
+    _clear("clear", 3),
     _clear("clear, carried jaw", 2, "--jaw", "absolute"),
     _clear("clear, reference", 1, "--planner", "reference"),
+    _clear("clear, tdmpc2", 1, "--planner", "tdmpc2"),
     _clear("clear, nudge", 2, "--planner", "nudge"),
     _command(
         "push",
@@ -113,14 +114,20 @@ JOBS = (
         lambda n: ("push", *_numbers(n // inputs.PUSHES_A_TABLE), "--pushes", inputs.pushes(n)),
     ),
     _TRAINING,
+    _command(
+        "train tdmpc2",
+        1,
+        "‰ of a full one",
+        lambda n: ("train", "tdmpc2", "--scale", n / 1000, "--data", _trained(2), "--out", f"tdmpc2-{n}"),
+    ),
     _on_cluster("sweep", 20_000, "runs", lambda n: ("sweep", inputs.sweep(runs=n))),
     _on_cluster("clear", 2, "tables", lambda n: ("clear", *_numbers(n))),
     _command("graph: demo", 1, "", lambda _: ["demo"]),
     _COURSE,
-    _command("graph: compare, composed", 5, "runs", lambda n: (*_course_graph(n), "--composed")),
+    _command("graph: compare, composed", 3, "runs", lambda n: (*_course_graph(n), "--composed")),
     _CELL,
-    _command("graph: track", 1, "s", lambda n: ("track", *_SIMULATED, "--seconds", n)),
-    _command("replay, course", 5, "runs", lambda n: ("replay", _course_bag(n))),
+    _command("graph: track", 1, "seconds", lambda n: ("track", *_SIMULATED, "--seconds", n)),
+    _command("replay, course", 3, "runs", lambda n: ("replay", _course_bag(n))),
     _command("replay, cell", 1, "tables", lambda n: ("replay", _cell_bag(n))),
     _call("stiffness_ceiling", 1000, "calls", "formulas"),
     _call("expand", 1000, "cells", "expand"),
