@@ -74,10 +74,10 @@ class RemoteCell:
 
         def relay_cancel() -> None:
             nonlocal stopping
-            self._check_there()
+            self._server.check()
             if self._cancelled() and not stopping:
                 stopping = True
-                self._worker.wait(handle.cancel_goal_async, self._check_there)
+                self._worker.wait(handle.cancel_goal_async, self._server.check)
 
         try:
             answer = self._worker.wait(handle.get_result_async, relay_cancel)
@@ -103,7 +103,7 @@ class RemoteCell:
         end = time.monotonic() + PATIENCE_SECONDS
 
         def check() -> None:
-            self._check_there()
+            self._server.check()
             if time.monotonic() > end:
                 raise SteadyhandError(f"the cell did not answer {name} within {PATIENCE_SECONDS:g} s.")
 
@@ -113,11 +113,6 @@ class RemoteCell:
         return self._pusher.server_is_ready() and all(
             each.service_is_ready() for each in self._clients.values()
         )
-
-    def _check_there(self) -> None:
-        self._server.check()
-        if not self._is_there():
-            raise SteadyhandError("the cell went away.")
 
     def _check_cancel(self) -> None:
         if self._cancelled():

@@ -4,6 +4,7 @@ import importlib.util
 import json
 import os
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from steadyhand_lab.graph.description import DIES_WITH_PARENT, Graph, Process
 from steadyhand_lab.graph.domains import reserved_domain, users_domain
 
 POLL_SECONDS = 0.05
+FULL_BYTES = 2**20
 NO_ROS = (
     "this needs ROS 2 with the steadyhand package built. Use ./run in a checkout, which sets both up, "
     "or source a Jazzy workspace that holds it. `--engine batch` needs neither."
@@ -103,6 +105,8 @@ class Run:
         lines = self.log(label).read_text(errors="replace").strip().splitlines()
         if said := [line.removeprefix("error: ") for line in lines if line.startswith("error: ")]:
             return (InputError if status == 2 else SteadyhandError)(f"{label}: {said[-1]}")
+        if status >= 0 and shutil.disk_usage(self.folder).free < FULL_BYTES:  # Its log could not say so.
+            return SteadyhandError(f"the {label} node ended, and the disk that holds {self.folder} is full.")
         if status < 0:
             how = f"was killed by {signal.Signals(-status).name}"
         else:
