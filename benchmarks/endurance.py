@@ -38,35 +38,30 @@ def phase(title: str, run: Run, measure: Callable[[], list[float]]) -> None:
         print(f"{len(latencies):8}{1e3 * statistics.median(latencies):8.2f} ms", *sizes, flush=True)
 
 
-def spin(node: Node, seconds: float) -> None:
-    node.executor.spin_until_future_complete(Future(), seconds)
-
-
 def sway(node: Node, run: Run, minutes: float) -> None:
-    asked: dict[float, float] = {}
+    sent: dict[float, int] = {}
     waits: list[float] = []
 
-    def on_request(request: ChunkRequest) -> None:
-        asked[to_seconds(request.header.stamp)] = time.perf_counter()
+    def heard(message: Chunk | ChunkRequest, about: dict) -> None:
+        """A request and its answer share a stamp, and may be heard in either order."""
+        stamp, now = to_seconds(message.header.stamp), about["source_timestamp"]
+        if stamp in sent:
+            waits.append(abs(now - sent.pop(stamp)) * 1e-9)
+        else:
+            sent[stamp] = now
 
-    def on_chunk(chunk: Chunk) -> None:
-        if since := asked.pop(to_seconds(chunk.header.stamp), None):
-            waits.append(time.perf_counter() - since)
-
-    listeners = [
-        node.create_subscription(ChunkRequest, "chunk_request", on_request, 100),
-        node.create_subscription(Chunk, "chunk", on_chunk, 100),
-    ]
+    topics = {"chunk_request": ChunkRequest, "chunk": Chunk}
+    listeners = [node.create_subscription(kind, topic, heard, 100) for topic, kind in topics.items()]
     while not waits:
         run.check()
-        spin(node, 0.1)
+        rclpy.spin_once(node, timeout_sec=0.1)
 
     def measure() -> list[float]:
         waits.clear()
-        spin(node, 60 * minutes / PARTS)
+        rclpy.spin_until_future_complete(node, Future(), timeout_sec=60 * minutes / PARTS)
         return waits
 
-    phase(f"{minutes:g} minutes of chunks, from request to answer", run, measure)
+    phase(f"{minutes:g} minutes of chunks, from sending a request to sending its answer", run, measure)
     for listener in listeners:
         node.destroy_subscription(listener)
 
@@ -104,9 +99,9 @@ def main(minutes: float = 0.3, count: float = 600) -> None:
     with tempfile.TemporaryDirectory() as scratch, started(graph, Path(scratch), record=True) as run:
         rclpy.init(args=[], domain_id=run.domain, signal_handler_options=rclpy.SignalHandlerOptions.NO)
         node = rclpy.create_node("endurance", namespace="simulated")
+        sway(node, run, minutes)
         executor = EventsExecutor()  # The default one keeps old tasks, and slows with every goal.
         executor.add_node(node)
-        sway(node, run, minutes)
         goals(node, run, int(count))
         executor.shutdown()
         print("The tracker logged:", run.log("simulated/tracker").read_text(), sep="\n")
