@@ -9,9 +9,10 @@ import pkgutil
 import re
 import sys
 from pathlib import Path
-from typing import Literal, get_args, get_origin
 
 from pydantic_core import to_jsonable_python
+
+from steadyhand_lab.choices import choices
 
 MARKED = re.compile(r"^<!-- settings: (.+?) -->\n(?:\|.*\n)*", re.MULTILINE)
 _BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
@@ -41,8 +42,8 @@ def _default(field):
 
 
 def _allowed(field):
-    if get_origin(field.annotation) is Literal:
-        return ", ".join(map(str, get_args(field.annotation)))
+    if words := choices(field):
+        return ", ".join(map(str, words))
     names = (*_BOUNDS, "min_length", "max_length")
     stated = {name: getattr(rule, name) for rule in field.metadata for name in names if hasattr(rule, name)}
     if stated.keys() == {"ge", "le"}:
