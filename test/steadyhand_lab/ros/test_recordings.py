@@ -5,6 +5,8 @@ import shutil
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from mcap.reader import make_reader
 from mcap_ros2.decoder import DecoderFactory
 from PIL import Image
@@ -17,7 +19,8 @@ from bench_arm.cell.tables import numbered_table
 from steadyhand_base.cell import BENCHMARK
 from steadyhand_base.kinematics import tip
 from steadyhand_lab.cli.main import main
-from steadyhand_lab.experiments.clearing import ClearSettings
+from steadyhand_lab.experiments.clearing import ClearSettings, summary
+from steadyhand_lab.experiments.replaying import open_run, replay_cell
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.arm import arm_graph, by_namespace
 from steadyhand_lab.graph.glasses import glasses_graph
@@ -192,6 +195,18 @@ def test_a_table_with_a_lost_message_is_scored_only_up_to_it(cell_run, replay, t
 )
 def test_a_bag_that_cannot_be_scored_is_refused_with_the_cause(cell_run, replay, tmp_path, change, cause):
     assert cause in replay(rewritten(cell_run, tmp_path / "bad", **change), status=2)
+
+
+@given(share=st.floats(0.3, 1))
+@settings(derandomize=True, max_examples=10, deadline=None)
+def test_a_bag_cut_anywhere_replays_only_what_happened(cell_run, share):
+    content, cut = next((cell_run / "bag").glob("*.mcap")).read_bytes(), cell_run / "cut.mcap"
+    cut.write_bytes(content[: int(share * len(content))])
+    tables = summary(replay_cell(open_run(cut)[0]).tables)["per_table"]
+    for again, real in zip(json.loads(json.dumps(tables)), live(cell_run)["per_table"], strict=False):
+        assert len(again["actions"]) <= len(real["actions"])
+        for action, whole in zip(again["actions"], real["actions"], strict=False):
+            assert action in (whole, whole | {"felt": None, "landed": None})
 
 
 def test_a_run_killed_outright_is_scored_up_to_the_cut(cell_run, replay, tmp_path):
