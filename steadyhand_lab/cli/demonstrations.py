@@ -1,6 +1,5 @@
 """What `train policy` and `export` share: where the demonstrations come from, and where the result goes."""
 
-import math
 import sys
 from pathlib import Path
 from typing import Self
@@ -65,6 +64,6 @@ class LessonOptions(CommonOptions, LogFlags):
         log = read_log(path, self)
         for note in log.notes:
             print(f"note: {note}", file=sys.stderr)
-        if log.largest_angle() > 4 * math.pi:
+        if not log.may_be_radians():
             print("note: The tracker takes radians. If these are degrees, add --unit deg.", file=sys.stderr)
         return lesson_in(log, self.rate)

@@ -23,8 +23,7 @@ def run(options: Options) -> None:
     from steadyhand_lab.experiments import replaying
     from steadyhand_lab.experiments.clearing import summary
     from steadyhand_lab.reports.clearing import write_results
-    from steadyhand_lab.reports.comparison import comparison_sections
-    from steadyhand_lab.reports.page import write_page
+    from steadyhand_lab.reports.comparison import write_report
     from steadyhand_lab.views.animation import clearing_frames, course_frames, write_gif
 
     bag, settings = replaying.open_run(options.bag)
@@ -46,7 +45,7 @@ def run(options: Options) -> None:
         if arms.unfinished:
             lines.append(f"Runs left out, as the recording doesn't hold them whole: {arms.unfinished}.")
         lines.append(cells_table(result["cells"]))
-        report = write_page(folder / "report.html", "Where the policy meant", comparison_sections(results))
+        report = write_report(folder, results)
         frames = course_frames(arms.results, arms.runs)
     files = {"report": str(report)}
     if options.animate:

@@ -1,6 +1,5 @@
 """From a log to a fit of each joint and advice."""
 
-import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,7 +57,7 @@ def _remarks(log: Log) -> list[str]:
     remarks = []
     if idle := [name for name in log.positions if name not in log.commands]:
         remarks.append(f"The log has no commands for {', '.join(idle)}.")
-    if log.largest_angle() > 4 * math.pi:
+    if not log.may_be_radians():
         remarks.append(
             "The positions are too large to be radians. The fit doesn't depend on the unit, "
             "but the tracker takes radians."

@@ -33,9 +33,9 @@ class Log:
     posts: Floats | None
     notes: list[str]
 
-    def largest_angle(self) -> float:
+    def may_be_radians(self) -> bool:
         signals = [signal for episodes in self.positions.values() for signal in episodes]
-        return max(float(np.abs(signal.value).max(initial=0)) for signal in signals)
+        return all(np.abs(signal.value).max(initial=0) <= 4 * math.pi for signal in signals)
 
     def records(self) -> list[JointRecord]:
         """The joints that have commands."""

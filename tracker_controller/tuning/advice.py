@@ -136,7 +136,9 @@ def _reasons(
             "Prediction would gain nothing here." if trusted else "The model misses too much to predict with."
         )
         stiffness = f"Overshoots by a few per cent. At {ceiling}, the arm would ring without end."
-    kind = f"At the log's speeds, a joint would drift by up to {drift:.2g} in one velocity chunk."
+    kind = (
+        f"At the log's speeds, a joint would drift by up to {drift:.2g} (in its unit) in one velocity chunk."
+    )
     return _timing_reasons(tracker) | {"kind": kind, "tracker": law, "stiffness": stiffness}
 
 

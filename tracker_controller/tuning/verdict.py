@@ -8,6 +8,7 @@ import numpy as np
 
 from steadyhand_base.arrays import Floats
 from tracker_controller.tuning.record import CommandKind
+from tracker_controller.tuning.response import Guess
 from tracker_controller.tuning.search import LONGEST_LAG, Problem, Solution
 from tracker_controller.tuning.windows import Windows
 
@@ -89,7 +90,12 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
         gain_error = math.hypot(gain_error, guess.gain * shrunk)
     if gain_error < 0.15 * abs(guess.gain):
         fit = replace(fit, gain=Estimate(guess.gain, math.hypot(gain_error, _GAIN_DOUBT * guess.gain)))
+    return _with_notes(fit, guess, (delay_error, lag_error, gain_error))
 
+
+def _with_notes(fit: JointFit, guess: Guess, errors: tuple[float, float, float]) -> JointFit:
+    """`errors` are from noise alone, before the doubt that no length of log removes."""
+    (delay_error, lag_error, gain_error), period = errors, fit.period
     sure = 0.6 * period  # The rest of a sample is for the times at which commands were logged.
     # What the log missed of the commands looks like up to a sample of lag.
     may_be_false = guess.ramps and fit.lag and 0.8 * period < fit.lag.value < period + lag_error
@@ -102,8 +108,8 @@ def judge(untold: JointFit, windows: Windows, solution: Solution, explained: flo
         fit = fit.noting(f"A gain of {guess.gain:.3g} points to commands with another sign, unit or meaning.")
     if guess.limit is not None:
         fit = fit.noting(f"Commands beyond ±{guess.limit:.3g} are clipped.")
-    if explained < 0.9:
-        fit = fit.noting(f"The commands explain only {explained:.0%} of the motion: see the plot.")
+    if fit.explained < 0.9:
+        fit = fit.noting(f"The commands explain only {fit.explained:.0%} of the motion: see the plot.")
     return fit
 
 
