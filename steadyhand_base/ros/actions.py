@@ -1,11 +1,13 @@
 """Serving and awaiting actions on the single-threaded executor."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rclpy.action import ActionClient, ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
+from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
@@ -51,9 +53,8 @@ def serve(
 async def pause(node: Node, seconds: float) -> None:
     """Let other callbacks run for a while, by the machine's clock."""
     over = Future()
-    timer = node.create_timer(seconds, lambda: over.done() or over.set_result(None), clock=STEADY)
-    await over
-    node.destroy_timer(timer)
+    with _every(node, seconds, lambda: over.done() or over.set_result(None)):
+        await over
 
 
 async def until(
@@ -93,11 +94,8 @@ async def answer(node: ShellNode[Any], future: Future, server: Peer) -> Any:
             if not future.done():
                 future.set_exception(error)
 
-    timer = node.create_timer(WATCH_SECONDS, watch, clock=STEADY)
-    try:
+    with _every(node, WATCH_SECONDS, watch):
         return await _promptly(node, future)
-    finally:
-        node.destroy_timer(timer)
 
 
 async def achieve(client: ActionClient, goal: Any, server: Peer, on_feedback: Callable[[Any], None]) -> Any:
@@ -107,6 +105,16 @@ async def achieve(client: ActionClient, goal: Any, server: Peer, on_feedback: Ca
     if not handle.accepted:
         raise SteadyhandError(f"{type(goal).__name__.removesuffix('_Goal')} rejected its goal.")
     return await answer(client._node, handle.get_result_async(), server)
+
+
+@contextmanager
+def _every(node: Node, seconds: float, callback: Callable[[], object]) -> Iterator[None]:
+    """A passing timer. It has a group of its own, as a group keeps a trace of every timer that it had."""
+    timer = node.create_timer(seconds, callback, ReentrantCallbackGroup(), STEADY)
+    try:
+        yield
+    finally:
+        node.destroy_timer(timer)
 
 
 def _promptly(node: ShellNode[Any], future: Future) -> Future:
