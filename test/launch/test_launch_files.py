@@ -40,7 +40,7 @@ def launch_test(name, conductor, *arguments):
 
 @pytest.mark.parametrize(("name", "kinds"), [*((kind, (kind,)) for kind in KINDS), ("compare", KINDS)])
 def test_an_arm_experiment_runs_with_its_arguments(name, kinds):
-    launch_test(name, "course", "runs:=2", "chunk:=8", "gain:=1")
+    launch_test(name, "course", "runs:=2", "chunk:=8", "gain:=1", f"composed:={name == 'relative'}")
     with Path("out/cells.csv").open(encoding="utf-8-sig") as cells:
         rows = [(row["kind"], row["runs"], row["chunk"]) for row in csv.DictReader(cells)]
     assert rows == [(kind, "2", "8") for kind in kinds]
