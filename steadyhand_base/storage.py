@@ -86,5 +86,5 @@ def _checksum(arrays: Mapping[str, np.ndarray]) -> str:
     """A copy that was broken off can have its full length, and zeros are valid weights."""
     running = 0
     for name in sorted(arrays):
-        running = zlib.crc32(arrays[name], running)
+        running = zlib.crc32(arrays[name].data, running)
     return f"{running:08x}"

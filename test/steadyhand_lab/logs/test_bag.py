@@ -84,7 +84,7 @@ def test_a_file_cut_anywhere_is_read_up_to_the_cut(files, suffix, zeros, share):
 
 
 @pytest.mark.parametrize("suffix", [".mcap", ".db3", ".mcap.zstd"])
-@pytest.mark.parametrize("content", [b"", b"time,a\n1,2\n" * 200])
+@pytest.mark.parametrize("content", [b"", b"time,a\n1,2\n" * 200], ids=["empty", "text"])
 def test_a_file_of_another_type_is_refused(tmp_path, suffix, content):
     (tmp_path / f"x{suffix}").write_bytes(content)
     with pytest.raises(InputError, match=re.escape(str(tmp_path))):
