@@ -23,6 +23,7 @@ from steadyhand_lab.workers import spread
 MAX_STEPS = 25 * 10**9
 _BATCH_RUNS = 2500
 _BATCH_NUMBERS = 4 * 10**6  # joint angles that a batch holds at once
+_SHARED_NUMBERS = 8 * 10**5  # trials share a batch up to this; more costs more in fresh pages than it saves
 _LONE_RUNS = 25  # runs in a batch of a policy that takes them one at a time
 _STEP_OVERHEAD = 200  # a step of a batch costs as much again as this many runs in it
 _WORTH_WORKERS = 50 * 10**6  # steps; fewer are done before new processes would have started
@@ -94,7 +95,7 @@ def _batches(trials: Sequence[Trial], shown: int) -> Iterator[_Batch]:
         # A policy with a memory may be one object, which two trials can't use at once.
         together[trial.runs, size, trial if trial.is_own else plant].append(trial)
     for (runs, size, _), alike in together.items():
-        count = max(1, _BATCH_NUMBERS // (size * max(map(_numbers, alike))))
+        count = max(1, _SHARED_NUMBERS // (size * max(map(_numbers, alike))))
         for chosen in (alike[first : first + count] for first in range(0, len(alike), count)):
             for first in range(0, runs, size):
                 yield _Batch(chosen, range(runs)[first : first + size], max(0, shown - first))
