@@ -12,8 +12,11 @@ from bench_arm.cell.tables import numbered_table
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel
 from glass_planner.default.planner import DefaultPlanner
+from glass_planner.default.plans import best_plan
+from glass_planner.default.question import Search
 from glass_planner.loop import clear_table
 from glass_planner.settings import SEARCH_SEED, SHIPPED
+from steadyhand_base.cell import KINDS
 from steadyhand_lab.experiments.clearing import Cleared, ClearSettings, clear_one, summary
 from steadyhand_lab.table_files import PUBLIC_TEST, parse_numbers
 from steadyhand_lab.workers import spread
@@ -44,18 +47,22 @@ GROUPS: dict[str, dict[str, dict | Manner]] = {
     },
 }
 COLUMNS = ("glasses", "racked", "toppled", "done", "wrong", "pushes")
+MORE = ("share racked", "median miss [mm]", "thinking a push [ms]", "racked of each kind")
+HEADER = f"| | {' | '.join(COLUMNS + MORE)} |"
 
 
-def clear_in_manner(model: PushModel, manner: Manner, number: int) -> Cleared:
+def clear_in_manner(model: PushModel, manner: Manner, number: int, search: Search = best_plan) -> Cleared:
     cell = SimulatedCell(numbered_table(number))
-    clearing = clear_table(cell, DefaultPlanner(model, cell.facts, SEARCH_SEED, manner))
+    clearing = clear_table(cell, DefaultPlanner(model, cell.facts, SEARCH_SEED, manner, search))
     return Cleared(cell.table, clearing, cell.fates(clearing.refusals), cell.history)
 
 
 def row(name: str, tables: list[Cleared]) -> str:
     card = summary(tables)
     miss = f"{1000 * card['median_miss']:.1f}" if card["pushes"] else ""
-    cells = (name, *(card[column] for column in COLUMNS), f"{card['racked'] / card['glasses']:.1%}", miss)
+    share, thinking = f"{card['racked'] / card['glasses']:.1%}", round(1000 * card["seconds_per_push"])
+    kinds = [sum(each.fates.count("racked") for each in tables if each.table.kind == kind) for kind in KINDS]
+    cells = (name, *(card[column] for column in COLUMNS), share, miss, thinking, kinds)
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
@@ -66,7 +73,7 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, default=SHIPPED / "default.safetensors")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    print("| |", " | ".join(COLUMNS), "| share racked | median miss [mm] |")
+    print(HEADER)
     for group in options.groups:
         for name, how in GROUPS[group].items():
             if isinstance(how, Manner):

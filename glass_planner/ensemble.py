@@ -2,16 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from steadyhand_base.arrays import Floats
-from steadyhand_base.errors import InputError
 
 Progress = Callable[[range], Iterable[int]]
 ROWS_A_CALL = 512
@@ -82,18 +80,6 @@ class Ensemble(nn.Module):
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: tensor.numpy() for name, tensor in self.state_dict().items()}
-
-    def restore(self, arrays: Mapping[str, np.ndarray]) -> Self:
-        restore(self.state_dict(), arrays)
-        return self
-
-
-def restore(tensors: Mapping[str, Tensor], arrays: Mapping[str, np.ndarray]) -> None:
-    """Fill each of a network's tensors from the stored array of its name."""
-    for name, tensor in tensors.items():
-        if name not in arrays or arrays[name].shape != tensor.shape or not np.isfinite(arrays[name]).all():
-            raise InputError(f"the weights' array {name} is missing, of another shape, or not finite.")
-        tensor.copy_(torch.tensor(arrays[name]))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from glass_planner.decisions import Planner
 from steadyhand_base.cell import CellFacts
+from steadyhand_base.extras import require_extra
 from steadyhand_base.settings import Settings
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -17,8 +18,8 @@ SEARCH_SEED = 0
 
 
 class PlannerSettings(Settings):
-    planner: Literal["default", "reference", "nudge"] = Field("default", description="who decides")
-    weights: Path | None = Field(None, description="a file from `train planner` (default: the shipped one)")
+    planner: Literal["default", "reference", "nudge", "tdmpc2"] = Field("default", description="who decides")
+    weights: Path | None = Field(None, description="a file from `train` (default: the shipped one)")
     looks: int = Field(
         0, ge=0, le=100, description="most looks a decision for the default planner; 0 shares out the budget"
     )
@@ -49,4 +50,12 @@ def planner_factory(planner: PlannerSettings) -> Callable[[CellFacts], Planner]:
     from glass_planner.default.planner import DefaultPlanner
 
     manner = Manner(looks=planner.looks, depth=planner.depth)
-    return functools.partial(DefaultPlanner, PushModel.load(weights), seed=SEARCH_SEED, manner=manner)
+    make = functools.partial(DefaultPlanner, seed=SEARCH_SEED, manner=manner)
+    if planner.planner == "default":
+        return functools.partial(make, PushModel.load(weights))
+    require_extra("tdmpc2", "torchrl", "hydra")
+    from glass_planner.tdmpc2.agent import Agent
+    from glass_planner.tdmpc2.imagining import imagined_plan
+
+    search = functools.partial(imagined_plan, Agent.load(weights))
+    return functools.partial(make, PushModel.load(SHIPPED / "default.safetensors"), search=search)

@@ -4,17 +4,21 @@ Each thread of a worker hands its tasks to a process of its own, which is new fo
 task shares a thread's state with another, or finds weights or code that an earlier job loaded.
 """
 
+import hashlib
 import logging
 import multiprocessing
 import os
 import pickle
+import socket
 import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import lru_cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -31,24 +35,39 @@ WORKER_PATIENCE = 120
 """Seconds to wait while the cluster has no worker."""
 IDLE = 20
 """Seconds after which a job's process ends if no task has come."""
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+JOBS_AT_ONCE = 8
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+PACKAGES = (
+    "steadyhand_base",
+    "bench_arm",
+    "chunk_policy",
+    "tracker_controller",
+    "glass_planner",
+    "steadyhand_lab",
 )
 
 _thread = threading.local()
 
 
+@dataclass(frozen=True)
+class _Job:
+    name: str
+    folder: Path
+    edition: str
+    function: bytes
+
+
 def on_cluster(function: Callable[[Any], Any], tasks: Sequence[Any], address: str) -> Iterator[Any]:
     """Dask runs a lost worker's tasks again elsewhere. Everything travels pickled, and the function once."""
     with _connected(address) as client:
-        job = client.submit(
-            tuple, (uuid.uuid4().hex, os.fspath(Path.cwd()), cloudpickle.dumps(function)), pure=False
-        )
+        # As a task's result, it can be made again if the workers that hold it are lost.
+        job = client.submit(_Job, uuid.uuid4().hex, Path.cwd(), _edition(), cloudpickle.dumps(function))
         waiting = deque(
-            client.map(_hand_on, list(map(cloudpickle.dumps, tasks)), job=job, pure=False, retries=1)
+            client.map(_hand_on, [*map(cloudpickle.dumps, tasks)], job=job, pure=False, retries=1)
         )
         while waiting:
-            yield pickle.loads(_result(client, waiting.popleft()))
+            _wait(client, waiting[0])
+            yield pickle.loads(waiting.popleft().result())
 
 
 @contextmanager
@@ -72,34 +91,50 @@ def _connected(address: str) -> Iterator[distributed.Client]:
                 ) from None
 
 
-def _result(client: distributed.Client, future: distributed.Future) -> bytes:
+def _wait(client: distributed.Client, future: distributed.Future) -> None:
     while True:
         with suppress(TimeoutError):
-            return future.result(PATIENCE)
+            future.exception(PATIENCE)  # Unlike `result`, it doesn't raise a task's own TimeoutError.
+            return
         try:
             client.wait_for_workers(1, WORKER_PATIENCE)
         except TimeoutError:
             raise SteadyhandError(f"the cluster has had no worker for {WORKER_PATIENCE} s.") from None
 
 
-def _hand_on(task: bytes, job: tuple[str, str, bytes]) -> bytes:
-    name, folder, function = job
-    if getattr(_thread, "job", None) != name:
-        multiprocessing.current_process().daemon = (
-            False  # Dask's workers are daemons, which may have no children.
+def _edition() -> str:
+    """A digest of this install's source and shipped weights."""
+    digest = hashlib.sha256()
+    for package in PACKAGES:
+        for path in sorted(Path(str(files(package))).rglob("*")):
+            if path.suffix in (".py", ".safetensors"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _hand_on(task: bytes, job: _Job) -> bytes:
+    if not hasattr(_thread, "process_of"):
+        multiprocessing.current_process().daemon = False  # A daemon may have no children.
+        _thread.process_of = lru_cache(JOBS_AT_ONCE)(
+            lambda _: ProcessPoolExecutor(1, timeout=IDLE, env=ONE_THREAD)
         )
-        _thread.job, _thread.process = name, ProcessPoolExecutor(1, timeout=IDLE, env=ONE_THREAD)
     try:
-        return _thread.process.submit(_run, folder, function, task).result()
+        return _thread.process_of(job.name).submit(_run, job, task).result()
     except BrokenExecutor:
-        _thread.job = None
+        _thread.process_of.cache_clear()
         raise
 
 
-def _run(folder: str, function: bytes, task: bytes) -> bytes:
+def _run(job: _Job, task: bytes) -> bytes:
+    return cloudpickle.dumps(_begun(job)(pickle.loads(task)))
+
+
+@lru_cache(maxsize=1)
+def _begun(job: _Job) -> Callable[[Any], Any]:
     """A relative path means what it means to the user. Without their folder, it names no other file."""
-    os.chdir(folder if Path(folder).is_dir() else os.sep)
-    return cloudpickle.dumps(_unpickled(function)(pickle.loads(task)))
-
-
-_unpickled = lru_cache(maxsize=1)(pickle.loads)
+    if _edition() != job.edition:
+        raise SteadyhandError(
+            f"the worker on {socket.gethostname()} has another Steadyhand. Install the same."
+        )
+    os.chdir(job.folder if job.folder.is_dir() else os.sep)
+    return pickle.loads(job.function)

@@ -11,10 +11,11 @@ from scipy.special import expit
 from glass_planner.default import features as f
 from glass_planner.default.waists import Catalogue
 from glass_planner.ensemble import Ensemble
+from glass_planner.stored import load_into
 from steadyhand_base.arrays import Floats
 from steadyhand_base.cell import KINDS
 from steadyhand_base.errors import InputError
-from steadyhand_base.storage import load_arrays, save_arrays
+from steadyhand_base.storage import save_arrays
 
 FORMAT = "steadyhand.default-planner/1"
 COPIES = 3
@@ -47,8 +48,9 @@ class PushModel:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        arrays, about = load_arrays(path, FORMAT)
-        networks, shapes = Ensemble(COPIES, WIDTHS).restore(arrays), arrays.get("catalogue", np.zeros(0))
+        networks = Ensemble(COPIES, WIDTHS)
+        arrays, about = load_into(networks.state_dict(), path, FORMAT)
+        shapes = arrays.get("catalogue", np.zeros(0))
         if shapes.ndim != 2 or not np.isfinite(shapes).all() or set(shapes[:, 0]) != set(range(len(KINDS))):
             raise InputError(f"{path} has no whole catalogue of glasses.")
         return cls(networks, Catalogue(shapes), about)

@@ -12,7 +12,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
 from glass_planner.ensemble import Ensemble, Progress
 from glass_planner.reference.features import BLOCKED, INPUTS, MIRROR_INPUTS, MIRROR_OUTPUTS, OUTPUTS, TOPPLED
-from steadyhand_base.storage import load_arrays, save_arrays
+from glass_planner.stored import load_into
+from steadyhand_base.storage import save_arrays
 
 FORMAT = "steadyhand.reference-planner/1"
 COPIES = 5
@@ -28,8 +29,8 @@ class ReferenceModel:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        arrays, about = load_arrays(path, FORMAT)
-        return cls(Ensemble(COPIES, WIDTHS).restore(arrays), about)
+        networks = Ensemble(COPIES, WIDTHS)
+        return cls(networks, load_into(networks.state_dict(), path, FORMAT)[1])
 
     def save(self, path: Path) -> None:
         save_arrays(path, FORMAT, self.networks.arrays(), self.about)

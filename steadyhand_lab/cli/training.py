@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -16,11 +17,13 @@ class TrainingOptions(ClusterOptions, Recipe):
     )
 
 
-def run_training(options: TrainingOptions, planner: str, train: Callable[[Workshop], Path]) -> None:
+def run_training(
+    options: TrainingOptions, planner: str, train: Callable[[Workshop], Path], **more: Any
+) -> None:
     began = time.perf_counter()
     folder = options.out or Path("runs") / f"train-{planner}-{options.seed}"
     workshop = Workshop(
-        folder, planner, options.seed, options.scale, options.workers, progress, options.scheduler
+        folder, planner, options.seed, options.scale, options.workers, progress, options.scheduler, more
     )
     workshop.open()
     weights = train(workshop)

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -19,6 +19,7 @@ from steadyhand_lab.documents import read_document
 from steadyhand_lab.workers import spread
 
 SHARD_FORMAT = "steadyhand.pushes/1"
+MARKER = "training.json"
 Rows = dict[str, np.ndarray]
 Collector = Callable[[np.random.Generator], Rows]
 
@@ -26,6 +27,16 @@ Collector = Callable[[np.random.Generator], Rows]
 class Recipe(Settings):
     seed: int = Field(0, ge=0, lt=2**32, description="for the data and the starting weights")
     scale: float = Field(1.0, gt=0, le=20, description="share of the full data and training")
+
+    @classmethod
+    def begun_in(cls, folder: Path, planner: str) -> "Recipe":
+        """That of the training which `folder` holds."""
+        stored = read_document(folder / MARKER)
+        if not isinstance(stored, dict) or stored.get("planner") != planner:
+            raise InputError(f"{folder} holds no training of the {planner} planner.")
+        if stored.get("cell") != BENCHMARK.fingerprint():
+            raise InputError(f"{folder} holds a training for another cell.")
+        return cls.parse({key: stored.get(key) for key in cls.model_fields}, str(folder / MARKER))
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,8 @@ class Workshop:
     workers: int
     progress: Callable[[Iterable[Any], str, int], Iterable[Any]]
     scheduler: str | None = None
+    more: Mapping[str, Any] = field(default_factory=dict)
+    """Other settings that a resumed run has to share."""
 
     @property
     def about(self) -> dict[str, Any]:
@@ -46,28 +59,23 @@ class Workshop:
             "seed": self.seed,
             "scale": self.scale,
             "cell": BENCHMARK.fingerprint(),
+            **self.more,
         }
 
     def open(self) -> None:
         """Claim the folder, or check that what it holds was made with the same settings."""
-        marker = self.folder / "training.json"
+        marker = self.folder / MARKER
         if not marker.exists():
+            if any(self.folder.glob("*.safetensors")):
+                raise InputError(
+                    f"{self.folder} holds weights that aren't this training's. Choose another --out."
+                )
             write_text(marker, json.dumps(self.about, indent=1))
             return
         stored = read_document(marker)
         for key, value in self.about.items():
             if not isinstance(stored, dict) or stored.get(key) != value:
                 raise InputError(f"{self.folder} holds a training with another {key}. Choose another --out.")
-
-    def beside(self, folder: Path, planner: str) -> Self:
-        """The workshop of `planner` that `folder` holds, with the settings that it was begun with."""
-        stored = read_document(folder / "training.json")
-        if not isinstance(stored, dict) or stored.get("planner") != planner:
-            raise InputError(f"{folder} holds no training of the {planner} planner.")
-        begun = Recipe.parse({key: stored.get(key) for key in Recipe.model_fields}, f"{folder}/training.json")
-        other = replace(self, folder=folder, planner=planner, seed=begun.seed, scale=begun.scale)
-        other.open()
-        return other
 
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.scale))

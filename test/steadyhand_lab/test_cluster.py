@@ -116,6 +116,20 @@ def test_a_task_that_ends_its_process_is_one_line_here_and_there(address):
             list(spread(os._exit, [1, 1], 2, scheduler))
 
 
+def test_a_tasks_own_timeout_is_raised(address):
+    def time_out(_):
+        raise TimeoutError("the disk is away")
+
+    with pytest.raises(TimeoutError, match="the disk is away"):
+        list(spread(time_out, [0], 1, address))
+
+
+def test_workers_with_other_code_or_weights_are_refused(address, monkeypatch):
+    monkeypatch.setattr("steadyhand_lab.cluster.PACKAGES", ("steadyhand_base",))
+    with pytest.raises(SteadyhandError, match="has another Steadyhand"):
+        list(spread(abs, [0], 1, address))
+
+
 def test_an_address_with_no_scheduler_is_named(monkeypatch, capsys, tmp_path):
     monkeypatch.setattr("steadyhand_lab.cluster.PATIENCE", 0.2)
     with socket.socket() as silent:

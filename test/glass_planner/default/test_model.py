@@ -72,3 +72,11 @@ def test_damaged_weights_are_refused(tmp_path, name):
     save_arrays(tmp_path / "w", FORMAT, {**arrays, name: arrays[name] * np.nan}, about)
     with pytest.raises(InputError, match=name):
         PushModel.load(tmp_path / "w")
+
+
+@pytest.mark.parametrize("edit", [{"caution": 0}, {"caution": "2"}, {"cell": 3}])
+def test_a_record_that_would_loosen_or_break_a_check_is_refused(tmp_path, edit):
+    arrays, about = load_arrays(WEIGHTS, FORMAT)
+    save_arrays(tmp_path / "w", FORMAT, arrays, about | edit)
+    with pytest.raises(InputError, match=f"w: about.{next(iter(edit))} is"):
+        PushModel.load(tmp_path / "w")

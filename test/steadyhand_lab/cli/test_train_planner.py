@@ -43,6 +43,12 @@ def test_fresh_reference_weights_serve_the_reference_planner_alone(tmp_path, cap
     assert "not steadyhand.default-planner/1" in capsys.readouterr().err
 
 
+def test_weights_that_were_kept_in_the_folder_are_not_written_over(tmp_path, capsys):
+    (tmp_path / "default.safetensors").write_text("kept")
+    assert main(["train", "planner", "--out", str(tmp_path)]) == 2
+    assert "holds weights that aren't this training's" in capsys.readouterr().err
+
+
 def test_299_clean_trials_show_one_percent():
     assert upper_bound(0, 299) < 0.01 < upper_bound(0, 298)
     assert upper_bound(5, 1000) == pytest.approx(0.0105, abs=1e-4)
