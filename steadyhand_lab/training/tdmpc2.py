@@ -16,7 +16,7 @@ from glass_planner.default.planner import DefaultPlanner
 from glass_planner.ensemble import threads
 from glass_planner.settings import SEARCH_SEED, SHIPPED
 from glass_planner.tdmpc2.agent import Agent
-from glass_planner.tdmpc2.fitting import Learner, best_device
+from glass_planner.tdmpc2.fitting import BATCH, fit
 from glass_planner.tdmpc2.imagining import imagined_plan
 from glass_planner.tdmpc2.replay import Replay
 from glass_planner.tdmpc2.scenes import SCENES
@@ -27,8 +27,6 @@ from steadyhand_lab.training.workshop import Rows, Workshop, joined, training_nu
 from steadyhand_lab.workers import spread
 
 UPDATES = 40_000
-BATCHES = {"cpu": 256, "cuda": 1024}
-"""A GPU's update takes hardly longer for the larger batch."""
 RATE = 3e-3
 WARM_UP = 50
 """Updates over which the rate rises in each stage, as its optimiser starts afresh."""
@@ -63,21 +61,21 @@ def train(workshop: Workshop, pushes_in: Path | None) -> Path:
 
 def _stage(workshop: Workshop, replay: Replay, before: Path | None, updates: range, total: int) -> Agent:
     """A stage depends only on the stored weights before it, so a resumed run ends as an unbroken one does."""
-    device = best_device()
-    tables = math.ceil(len(updates) * BATCHES[device] / REUSE / SCENES)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    tables = math.ceil(len(updates) * BATCH / REUSE / SCENES)
     seeds = [[workshop.seed, updates.start, task] for task in range(math.ceil(tables / TABLES_A_TASK))]
     play = partial(_replay, replay, tables // len(seeds), Agent.load(before) if before else None)
     with threads(1):  # More threads gain little on networks this small, and stall on a busy machine.
         played = spread(play, seeds, workshop.workers, workshop.scheduler)
-        rows = joined(list(workshop.progress(played, "Replaying pushes on tables", len(seeds))))
-        steps = {name: torch.from_numpy(column).to(device) for name, column in rows.items()}
+        steps = joined(list(workshop.progress(played, "Replaying pushes on tables", len(seeds))))
         torch.manual_seed(workshop.seed * total + updates.start)
         agent = Agent.load(before, device) if before else Agent.new({}, device)
-        learner = Learner(agent, steps, BATCHES[device])
-        for update in workshop.epochs(f"Training to {updates.stop:,} updates")(updates):
-            rising, falling = (update - updates.start + 1) / WARM_UP, (1 + np.cos(np.pi * update / total)) / 2
-            learner.update(RATE * min(rising, falling))
-    return replace(agent, about={**workshop.about, "device": device, "batch": BATCHES[device]})
+        rates = (
+            RATE * min((update - updates.start + 1) / WARM_UP, (1 + np.cos(np.pi * update / total)) / 2)
+            for update in workshop.epochs(f"Training to {updates.stop:,} updates")(updates)
+        )
+        fit(agent, steps, rates)
+    return replace(agent, about={**workshop.about, "device": device, "batch": BATCH})
 
 
 def _replay(replay: Replay, tables: int, agent: Agent | None, seed: list[int]) -> Rows:
