@@ -67,8 +67,8 @@ class RecorderNode(ShellNode[RecorderSettings]):
         except WriterError as error:
             raise InputError(f"bag: {error}") from None
         self._writer.set_custom_data("steadyhand", self.settings.about)
-        self._storage: Any = self._writer.storage
-        self._storage.chunks = _Index(self.settings.bag)
+        storage: Any = self._writer.storage
+        storage.chunks, self._storage = _Index(self.settings.bag), storage
         self._awaited = list(dict.fromkeys(self.settings.topics))
         # No executor spins this node, so messages are taken in batches rather than each waking the process.
         self._ears = Node("_recorder", use_global_arguments=False, start_parameter_services=False)
