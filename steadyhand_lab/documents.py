@@ -34,9 +34,7 @@ def read_document(path: Path, max_bytes: int | None = None) -> Any:
     except (UnicodeDecodeError, yaml.reader.ReaderError) as error:
         at = error.start if isinstance(error, UnicodeDecodeError) else error.position
         line = 1 + content.count(b"\n", 0, at)
-        raise InputError(
-            f"{path} is not UTF-8 text at line {line}. Save it as {language} in UTF-8."
-        ) from None
+        raise InputError(f"{path} is not valid {language}: line {line} is not UTF-8 text.") from None
     except RecursionError:
         raise InputError(f"{path} is nested too deeply.") from None
     except yaml.MarkedYAMLError as error:

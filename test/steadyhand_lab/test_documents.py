@@ -60,7 +60,7 @@ def test_a_bad_file_gets_one_line(read, content, name, message):
 @pytest.mark.parametrize("name", ["file.yaml", "file.json"])
 def test_text_in_a_windows_code_page_is_named_with_its_line(tmp_path, name):
     (tmp_path / name).write_text('[1,\n"90°"]', encoding="cp1252")
-    with pytest.raises(InputError, match="not UTF-8 text at line 2"):
+    with pytest.raises(InputError, match="line 2 is not UTF-8 text"):
         read_document(tmp_path / name)
 
 
