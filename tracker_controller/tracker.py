@@ -91,8 +91,10 @@ class Tracker:
 
     def miss(self, ticks: int) -> None:
         """Account for ticks that passed without a `step`, in which the arm kept its last command."""
+        waiting = self._spliced and self.timeline.target is None  # An arm at rest skips none of its plan.
         for _ in range(ticks):
-            self.timeline.advance()
+            if not waiting:
+                self.timeline.advance()
             if self._command is not None:
                 self.law.sent(self._command)
         self.tick += ticks

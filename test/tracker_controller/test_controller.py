@@ -73,6 +73,14 @@ def test_a_late_first_chunk_starts_from_its_beginning():
     assert rig.targets[-1] == pytest.approx(0.005)
 
 
+def test_ticks_missed_before_a_first_chunk_begins_skip_none_of_it():
+    rig = Rig()
+    rig.offer(rig.ramp(0.0))
+    rig.controller.miss(3)
+    rig.run(1)
+    assert rig.targets[-1] == pytest.approx(0.005)
+
+
 def test_it_holds_when_chunks_stop_and_resumes_without_running_ahead():
     rig = Rig()
     rig.offer(rig.ramp(0.0, steps=4))

@@ -43,7 +43,7 @@ class RealTime:
         self._unheard = self.fault
         self._latched = ""
         self._born = self._ticked = time.monotonic()
-        self._skipped = False
+        self._deaf_until = 0.0
         self._stamp = 0.0
         self._states = StateReader()
         self._first_episode = controller.episode
@@ -98,11 +98,14 @@ class RealTime:
         self._outlet.close()
 
     def _just_woke(self) -> bool:
-        """Whether to skip this tick: after a stall, the states that came meanwhile are queued behind it."""
-        settings, before, self._ticked = self.controller.settings, self._ticked, time.monotonic()
-        stalled = self._ticked - before > max(settings.state_timeout / 2, 1.5 * settings.dt)
-        self._skipped = stalled and not (self._skipped or self._simulated)
-        return self._skipped
+        """Whether to skip this tick: after a stall, the states that came meanwhile take a moment to hear."""
+        settings, before, now = self.controller.settings, self._ticked, time.monotonic()
+        self._ticked, grace = now, settings.state_timeout / 2
+        if self.fault or self._simulated or not self.controller.senses.silent(now - settings.state_timeout):
+            self._deaf_until = 0.0
+        elif not self._deaf_until and now - before > max(grace, 1.5 * settings.dt):
+            self._deaf_until = now + grace
+        return now < self._deaf_until
 
     def _keep_time(self, now: float) -> bool:
         """Count the ticks that were missed. False if they were so many that the plan had to be dropped."""

@@ -111,13 +111,13 @@ def test_the_arm_stops_when_joint_states_do_and_does_not_go_on_with_the_old_plan
 
 
 def test_a_stall_drops_a_plan_and_nothing_else_and_is_not_blamed_on_the_arm(probe):
-    probe = probe(tracker(state_timeout=1.0))
+    probe = probe(tracker(state_timeout=1.5))
     arm, requests = ToyArm(probe), probe.listen(ChunkRequest, "chunk_request")
     chunks, child = arm.ready(), probe.run.children["tracker"]
 
     def stall():
         child.send_signal(signal.SIGSTOP)
-        over = time.monotonic() + 1.2
+        over = time.monotonic() + 1.7
         probe.until(lambda: time.monotonic() > over)
         requests.clear()
         child.send_signal(signal.SIGCONT)
