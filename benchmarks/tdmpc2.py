@@ -1,4 +1,4 @@
-"""Scores TD-MPC2 against random pushes and the default planner, as the rows of docs/tdmpc2.md.
+"""Scores TD-MPC2 against random pushes and the default planner, as the rows of docs/planner.md.
 
 python benchmarks/tdmpc2.py [WEIGHTS...] [--numbers 10000-10049] [--curve PICTURE] [--workers N]
 """
@@ -63,6 +63,7 @@ def draw_curves(agents: Sequence[Agent], path: Path) -> None:
                         [point["updates"] for point in curve], shares, "o-", ms=3, c=colour, label=label
                     )
             axes.set(xscale="log", xlabel="updates")
+            axes.xaxis.set_major_formatter("{x:,.0f}")
             axes.grid(axis="y")
         racked.set(title="Glasses racked [%]", ylim=(0, 100))
         toppled.set(title="Tables with a glass toppled [%]")

@@ -29,7 +29,7 @@ def yardstick() -> float:
 def main() -> None:
     torch.set_num_threads(1)
     numbers = parse_numbers(sys.argv[1] if sys.argv[1:] else PUBLIC_TEST)
-    for planner in ("default", "reference", "nudge"):
+    for planner in ("default", "reference", "nudge", "tdmpc2"):
         sticks = [yardstick(), yardstick()]
         card = summary(list(clear_tables(ClearSettings(planner=planner), numbers, workers=1)))
         stick = statistics.median([*sticks, yardstick()])
