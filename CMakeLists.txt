@@ -39,11 +39,7 @@ foreach(package IN LISTS python_packages)
 endforeach()
 install_entry_point(steadyhand steadyhand_lab.cli.main bin)
 
-foreach(folder config launch rviz urdf)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
-    install(DIRECTORY ${folder} DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
-  endif()
-endforeach()
+install(DIRECTORY config launch rviz urdf DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)

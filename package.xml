@@ -33,7 +33,7 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <!-- rosdep has no key for mcap, pyarrow or safetensors, and Ubuntu 24.04's pydantic is too old.
+  <!-- rosdep has no key for pyarrow or safetensors, and Ubuntu 24.04's pydantic is too old.
        setup.py lists them with their versions; docs/contributing.md has the command. -->
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-joblib</exec_depend>

@@ -44,7 +44,6 @@ setup(
         "joblib>=1.4",
         "lz4>=4",
         "matplotlib>=3.6",
-        "mcap>=1.6",
         "mujoco>=4.2",
         "numba>=0.60",
         "numpy>=1.26",
@@ -67,6 +66,7 @@ setup(
             *(library for extra in EXTRAS.values() for library in extra),
             "hypothesis",
             "import-linter",
+            "mcap>=1.6",
             "mcap-ros2-support",
             "mypy",
             "pytest>=8,<9",  # Jazzy's launch_testing plugin crashes pytest 9
