@@ -9,6 +9,7 @@ from torchrl.modules import TdMpc2Planner
 from glass_planner.checks import check_trained_for
 from glass_planner.default.question import Plan, Question
 from glass_planner.default.score import WORTHWHILE
+from glass_planner.ensemble import threads
 from glass_planner.tdmpc2.agent import A_GLASS, Agent
 from glass_planner.tdmpc2.view import View, view
 from glass_planner.vetoes import Sieve
@@ -33,7 +34,7 @@ def imagined_plan(agent: Agent, question: Question) -> Plan | None:
     targets = np.flatnonzero(question.pushes_left)
     xy, spare = picture.xy[None].repeat(len(targets), 0), question.manner.take_spare(picture)
     views = view(picture, xy, targets, question.pushes_left[targets], spare, facts)
-    with torch.random.fork_rng(devices=[]):
+    with threads(1), torch.random.fork_rng(devices=[]):  # More threads would round otherwise.
         torch.default_generator.manual_seed(int(question.rng.integers(2**63)))
         found = [_Mppi(agent, question, views, row, int(target)).best() for row, target in enumerate(targets)]
     best = int(np.argmax([value for value, _ in found]))

@@ -11,6 +11,7 @@ from bench_arm.cell.tables import numbered_table
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel
 from glass_planner.default.planner import DefaultPlanner
+from glass_planner.ensemble import threads
 from glass_planner.loop import clear_table
 from glass_planner.settings import SHIPPED
 
@@ -32,12 +33,19 @@ def agent():
     return Agent.load(SHIPPED / "tdmpc2.safetensors")
 
 
-def test_it_clears_a_table_and_does_the_same_again():
+def test_it_clears_a_table():
     cell = SimulatedCell(numbered_table(4))
     clearing = clear(cell, planner="tdmpc2")
     assert set(cell.fates(clearing.refusals)) == {"racked"}
     assert pushes(clearing)
-    assert clear(SimulatedCell(numbered_table(4)), planner="tdmpc2").actions == clearing.actions
+
+
+def test_the_same_table_gets_the_same_pushes_on_any_number_of_threads():
+    def actions(count):
+        with threads(count):
+            return clear(SimulatedCell(numbered_table(2)), planner="tdmpc2").actions
+
+    assert actions(1) == actions(2)
 
 
 def test_weights_that_seek_a_topple_get_none_past_the_veto(agent, tmp_path):
