@@ -12,9 +12,8 @@ import torch
 from bench_arm.cell.tables import numbered_table
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel
-from glass_planner.default.planner import DefaultPlanner
 from glass_planner.ensemble import threads
-from glass_planner.settings import SEARCH_SEED, SHIPPED
+from glass_planner.settings import SHIPPED
 from glass_planner.tdmpc2.agent import Agent
 from glass_planner.tdmpc2.fitting import BATCH, fit
 from glass_planner.tdmpc2.imagining import imagined_plan
@@ -91,9 +90,7 @@ def _trial(workshop: Workshop, model: PushModel, agent: Agent, updates: int) -> 
     """The counts on the same fresh tables at every stage, with the default's vetoes and without."""
     counts = {}
     for name, manner in (("bare", Manner(vetoes=False)), ("vetoed", Manner())):
-        search = partial(imagined_plan, agent)
-        planner = partial(DefaultPlanner, model, seed=SEARCH_SEED, manner=manner, search=search)
-        clear = partial(clear_some, planner, TABLES_A_SHARD)
+        clear = partial(clear_some, model, manner, partial(imagined_plan, agent), TABLES_A_SHARD)
         tables = workshop.collect(f"{name}-trial-{updates}", clear, TRIAL_SHARDS, luck="trial")
         counts[name] = {key: int(tables[key].sum()) for key in ("glasses", "racked", "toppled", "pushes")}
         counts[name]["tables"] = len(tables["pushes"])

@@ -7,8 +7,7 @@ from scipy.stats import beta
 
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel
-from glass_planner.default.planner import DefaultPlanner
-from glass_planner.settings import SEARCH_SEED
+from glass_planner.default.plans import best_plan
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_lab.training.trials import clear_some
 from steadyhand_lab.training.workshop import Workshop
@@ -29,10 +28,8 @@ def with_measured_veto(model: PushModel, workshop: Workshop) -> PushModel:
     """The model at the least caution that passes, with that trial's counts under `about["veto"]`."""
     for caution in CAUTIONS:
         model = replace(model, about={**model.about, "caution": caution})
-        planner = partial(DefaultPlanner, model, seed=SEARCH_SEED, manner=Manner())
-        tables = workshop.collect(
-            f"veto-trial-{caution}", partial(clear_some, planner, TABLES_A_SHARD), SHARDS
-        )
+        clear = partial(clear_some, model, Manner(), best_plan, TABLES_A_SHARD)
+        tables = workshop.collect(f"veto-trial-{caution}", clear, SHARDS)
         pushes, toppled = int(tables["pushes"].sum()), int(tables["toppled"].sum())
         if tables["toppled"].mean() <= MOST_TOPPLED:
             counts = {"tables": len(tables["pushes"]), "pushes": pushes, "toppled": toppled}
