@@ -14,6 +14,7 @@ from steadyhand_base.storage import reading
 
 MAX_BYTES = {"JSON": 64 * 2**20, "YAML": 2 * 2**20}
 MAX_YAML_VALUES = 10**6
+_STRAY_CHARACTER = " Indent with spaces and not tabs, and quote text that starts with @, % or `."
 _INT, _FLOAT = "tag:yaml.org,2002:int", "tag:yaml.org,2002:float"
 
 
@@ -41,7 +42,8 @@ def read_document(path: Path, max_bytes: int | None = None) -> Any:
         mark = error.problem_mark
         place = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         cause = ", ".join(filter(None, [error.context, error.problem]))
-        raise InputError(f"{path} is not valid YAML{place}: {cause}.") from None
+        hint = _STRAY_CHARACTER if "cannot start any token" in cause else ""
+        raise InputError(f"{path} is not valid YAML{place}: {cause}.{hint}") from None
     except ValueError as error:
         raise InputError(f"{path} is not valid {language}: {' '.join(str(error).split())}") from None
 
@@ -54,11 +56,16 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.composer.Composer, yaml.CSafeLoader):
     """Reads numbers as people mean them, and refuses a repeated key or aliases that multiply without end.
 
-    PyYAML by itself takes 1e6 for text, 010 for eight, and 1:30 for ninety.
+    PyYAML by itself takes 1e6 for text, 010 for eight, and 1:30 for ninety. libyaml parses, but its
+    own composer would crash on deep nesting.
     """
+
+    def __init__(self, content: bytes) -> None:
+        yaml.CSafeLoader.__init__(self, content)
+        yaml.composer.Composer.__init__(self)
 
     def resolve(self, kind: type, value: Any, implicit: Any) -> str:
         tag = super().resolve(kind, value, implicit)

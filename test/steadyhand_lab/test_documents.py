@@ -41,6 +41,8 @@ def multiplied(entry):
         ("cells: [1]\nruns: 2\ncells: [3]", "file.yaml", '"cells" is given twice'),
         ('{"a": {"runs": 1, "runs": 2}}', "file.json", '"runs" is given twice'),
         ("a: 1\n\tb: 2", "file.yaml", "line 2, column 1"),
+        ("a:\n\t- 2", "file.yaml", "not tabs"),
+        ("[" * 100_000, "file.yaml", "nest"),
         ("a: &a [*a]", "file.yaml", "nested too deeply"),
         ("[" * 100_000, "file.json", "nested too deeply"),
         (multiplied("[@, @]"), "file.yaml", "limit of 1,000,000 values"),
@@ -49,7 +51,7 @@ def multiplied(entry):
         ("a: !!int [1]", "file.yaml", "expected a scalar"),
         ("a: " + "9" * 5000, "file.yaml", "digits"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_bad_file_gets_one_line(read, content, name, message):
     with pytest.raises(InputError, match=message) as refusal:

@@ -90,7 +90,7 @@ def test_a_file_gives_its_cells_in_order_however_it_was_saved(read, content, nam
             json.dumps({"cells": [{"kind": "absolute", "course": {"rate": rate}} for rate in range(20, 60)]}),
             "40 different",
         ),
-        ("[" * 5000, "nested too deeply"),
+        ("[" * 900, "nested too deeply"),
         ("# " + "x" * 2**21, "larger than"),
     ],
     ids=lambda given: repr(given)[:40],
