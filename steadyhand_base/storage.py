@@ -77,7 +77,7 @@ def load_arrays(path: Path, form: str) -> tuple[dict[str, np.ndarray], dict[str,
     except (safetensors.SafetensorError, KeyError, ValueError, TypeError, AttributeError) as error:
         # The last two are for a type of number that NumPy lacks.
         raise InputError(f"{path} is not a whole {form} file: {error}.") from None
-    if metadata.get("crc32") not in (None, _checksum(arrays)):
+    if metadata.get("crc32") != _checksum(arrays):
         raise InputError(f"{path} is damaged: its arrays fail their checksum. Copy it again.")
     return arrays, about
 

@@ -7,7 +7,7 @@ import pytest
 from commands import ROOT
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from safetensors import safe_open
+from safetensors.numpy import save_file
 
 from steadyhand_base.errors import InputError, SteadyhandError
 from steadyhand_base.storage import load_arrays, reading, save_arrays, whole, write_text
@@ -90,7 +90,7 @@ def test_numbers_that_numpy_lacks_are_refused(tmp_path, dtype, count):
         load_arrays(tmp_path / "a", "test/1")
 
 
-def test_the_shipped_weights_have_their_checksums():
-    files = [*ROOT.glob("glass_planner/**/*.safetensors"), *ROOT.glob("chunk_policy/**/*.safetensors")]
-    assert files
-    assert [file.name for file in files if "crc32" not in safe_open(file, "numpy").metadata()] == []
+def test_a_file_with_no_checksum_is_refused(tmp_path):
+    save_file({"x": np.ones(2)}, tmp_path / "a", {"format": "test/1", "about": "{}"})
+    with pytest.raises(InputError, match="checksum"):
+        load_arrays(tmp_path / "a", "test/1")
