@@ -13,6 +13,10 @@ from steadyhand_base.servo import Servo, ServoModel
 from steadyhand_base.settings import Settings
 
 
+def joint_names(joints: int) -> list[str]:
+    return [f"joint_{number}" for number in range(1, joints + 1)]
+
+
 class PlantSettings(Settings):
     """The defaults are the worn arm. The new arm has gain 1 and gust 0.05."""
 

@@ -20,7 +20,7 @@ from rclpy.task import Future
 from steadyhand.action import FollowChunk
 from steadyhand.msg import Chunk, ChunkRequest
 
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
 from steadyhand_lab.graph.supervisor import Run, started

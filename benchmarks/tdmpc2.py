@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from planners import HEADER, clear_in_manner, row
 
+from benchmarks.planners import HEADER, clear_in_manner, row
 from glass_planner.default.features import TRAVELS
 from glass_planner.default.manner import Manner
 from glass_planner.default.model import PushModel

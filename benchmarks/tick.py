@@ -17,7 +17,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from steadyhand_base.ros.shell import ShellNode, run_node
 from steadyhand_base.ros.wire import RELIABLE
 from steadyhand_base.settings import Settings

@@ -17,12 +17,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-from measuring import STEADYHAND, measure
 from rosbags.highlevel import AnyReader
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_typestore
 from scipy.signal import lfilter
 
+from benchmarks.measuring import STEADYHAND, measure
 from steadyhand_base.arrays import Floats
 
 RATE, DELAY, LAG, GAIN = 500, 0.04, 0.08, 0.85

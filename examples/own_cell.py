@@ -6,6 +6,7 @@ in their place. docs/glasses-on-ros.md gives the contract.
 
 import json
 import math
+import os
 from contextlib import suppress
 
 import rclpy
@@ -17,6 +18,8 @@ from rclpy.node import Node
 from steadyhand.action import Push
 from steadyhand.msg import Felt, SeenGlass
 from steadyhand.srv import Describe, Look, Take
+
+from steadyhand_base.discovery import discovery_environment
 
 WIDTH, FOOT, HEIGHT, JAW_WIDTH = 0.08, 0.076, 0.155, 0.027
 
@@ -62,6 +65,7 @@ class OwnCell(Node):
 
 
 if __name__ == "__main__":
+    os.environ.update(discovery_environment())  # This machine only, unless STEADYHAND_DISCOVERY says more.
     rclpy.init()
     with suppress(KeyboardInterrupt, ExternalShutdownException):
         rclpy.spin(OwnCell(), MultiThreadedExecutor(num_threads=2))

@@ -15,6 +15,12 @@ from steadyhand_base.settings import Settings
 SHIPPED = Path(__file__).parent / "weights"
 SEARCH_SEED = 0
 """Every table is searched with the same draws, so a planner needs nothing that names its table."""
+_UNUSED = {
+    "default": (),
+    "tdmpc2": ("depth",),
+    "reference": ("looks", "depth"),
+    "nudge": ("weights", "looks", "depth"),
+}
 
 
 class PlannerSettings(Settings):
@@ -27,8 +33,8 @@ class PlannerSettings(Settings):
 
     @model_validator(mode="after")
     def _fits_the_planner(self) -> Self:
-        if self.planner == "nudge" and self.weights is not None:
-            raise ValueError("weights is set, but the nudge planner has no model. Leave it out.")
+        for key in self.changed(*_UNUSED[self.planner]):
+            raise ValueError(f"{key} is set, but the {self.planner} planner has no use for it. Leave it out.")
         return self
 
 

@@ -35,6 +35,14 @@ class Settings(BaseModel):
         except ValidationError as error:
             raise InputError(_explain(error.errors()[0], where)) from None
 
+    def part(self, model: type["Settings"]) -> dict[str, Any]:
+        """The settings that `model` has too, as JSON values."""
+        return self.model_dump(mode="json", include=set(model.model_fields))
+
+    def changed(self, *keys: str) -> list[str]:
+        """Those of `keys` that are not at their defaults."""
+        return [key for key in keys if getattr(self, key) != type(self).model_fields[key].default]
+
 
 def _explain(fault: Mapping[str, Any], where: str) -> str:
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])

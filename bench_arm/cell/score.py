@@ -25,6 +25,11 @@ def standing(poses: Floats) -> Bools:
     return axes(poses)[:, 2] > math.cos(STANDING)
 
 
+def with_room(xy: Floats, widest: Floats, on_table: Bools, facts: CellFacts) -> Bools:
+    """[glasses]: whether each could be gripped."""
+    return np.min(facts.room(xy, widest), axis=1, where=on_table, initial=np.inf) >= 0
+
+
 def harm(glass: int, xy: Floats, standing: Bools, facts: CellFacts) -> Fate | None:
     if not standing[glass]:
         return "toppled"
@@ -35,7 +40,7 @@ def fate_when_taken(
     glass: int, xy: Floats, standing: Bools, widest: Floats, on_table: Bools, facts: CellFacts
 ) -> Fate:
     """From the true state [glasses, ...] at the moment of the take."""
-    has_room = (facts.room(xy, widest)[glass, on_table] >= 0).all()
+    has_room = with_room(xy, widest, on_table, facts)[glass]
     return harm(glass, xy, standing, facts) or ("racked" if has_room else "picked_without_room")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from bench_arm.cell.shapes import Glass, draw_glass
+from steadyhand_base.arrays import Floats
 from steadyhand_base.cell import BENCHMARK, KINDS, CellFacts, GlassKind
 from steadyhand_base.settings import Settings
 
@@ -25,6 +26,11 @@ class Table(Settings):
     table: int = Field(ge=0, lt=2**63, description="its number")
     kind: GlassKind
     glasses: tuple[Glass, ...] = Field(max_length=MAX_GLASSES)
+
+    @property
+    def widest(self) -> Floats:
+        """[glasses]: each one's largest diameter [m]."""
+        return np.array([glass.widest for glass in self.glasses])
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,5 @@
 """Drives the arm that carries the jaw through a stroke policy and a lock-step tracker across the graph."""
 
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -12,11 +10,11 @@ from std_msgs.msg import Float64MultiArray
 from steadyhand.srv import SetStroke
 
 from bench_arm.cell.carried import ARM
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from bench_arm.ros.cell_truth import Truth
 from steadyhand_base.arrays import Floats
 from steadyhand_base.errors import SteadyhandError
-from steadyhand_base.ros.actions import PATIENCE_SECONDS, until
+from steadyhand_base.ros.actions import patience, until
 from steadyhand_base.ros.packing import command_values, state_stencil
 from steadyhand_base.ros.peers import Peer, follow_from_now
 from steadyhand_base.ros.shell import ShellNode
@@ -40,15 +38,16 @@ class GraphDriver:
         request = SetStroke.Request(rate=ARM.rate, joints=ARM.joints, positions=path.ravel().tolist())
 
         node, commands = self._node, self._node.resolve_topic_name("commands")
-        self._peers = []
+        self._peers.clear()
 
         async def hand_over() -> str:
             await until(node, self._policy.service_is_ready, "the stroke policy")
             await until(node, lambda: node.count_publishers(commands), "the tracker")
-            self._peers = [Peer(node, "chunk", "the stroke policy"), Peer(node, "commands", "the tracker")]
+            self._peers += [Peer(node, "chunk", "the stroke policy"), Peer(node, "commands", "the tracker")]
             return (await self._policy.call_async(request)).error
 
-        if error := self._worker.wait(hand_over, self._patience("the stroke policy or the tracker")):
+        check = patience("the stroke policy or the tracker did not answer", self._peers)
+        if error := self._worker.wait(hand_over, check):
             raise SteadyhandError(f"the stroke policy refused a stroke: {error}")
         while not self._commands.empty():
             self._commands.get()
@@ -56,7 +55,7 @@ class GraphDriver:
 
     def command(self, pose: Floats) -> Floats:
         self._states.publish(self._state.fill(self._truth.time, pose[0].tolist()))
-        check = self._patience("the tracker")
+        check = patience("the tracker did not answer", self._peers)
         while True:
             with suppress(Empty):
                 command = np.array([command_values(self._commands.get(timeout=POLL_SECONDS))])
@@ -66,14 +65,3 @@ class GraphDriver:
         if command.shape != pose.shape or not np.isfinite(command).all():
             raise SteadyhandError(f"a command is not {ARM.joints} finite numbers.")
         return command
-
-    def _patience(self, who: str) -> Callable[[], None]:
-        end = time.monotonic() + PATIENCE_SECONDS
-
-        def check() -> None:
-            for peer in self._peers:
-                peer.check()
-            if time.monotonic() > end:
-                raise SteadyhandError(f"{who} did not answer within {PATIENCE_SECONDS:g} s.")
-
-        return check

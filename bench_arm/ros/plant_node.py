@@ -11,8 +11,8 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 from steadyhand.action import RunCourse
 
-from bench_arm.plant import Plant
-from bench_arm.plant_settings import GAP_SECONDS, PlantNodeSettings, joint_names
+from bench_arm.node_settings import GAP_SECONDS, PlantNodeSettings
+from bench_arm.plant import Plant, joint_names
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.actions import serve, until
 from steadyhand_base.ros.packing import command_values, state_stencil

@@ -7,7 +7,7 @@ from pydantic import Field
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from bench_arm.six_joint import JOINTS, Interface, SixJointArm
 from steadyhand_base.ros.shell import ShellNode, run_node
 from steadyhand_base.ros.wire import RELIABLE, to_stamp

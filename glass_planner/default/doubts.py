@@ -16,7 +16,7 @@ SIZE_DOUBTS = (0.0003, 0.003)
 OFFSET_DOUBTS = (0.0003, 0.006)
 TOUCH_DOUBTS = (0.0005, 0.004)
 FRICTION_DOUBTS = (0.01, 0.08)
-THINNEST = 0.003
+THINNEST_WAIST = 0.003
 UNTOUCHED_SHARE = 0.5
 UNKNOWN_FRICTION_SHARE = 0.2
 
@@ -69,7 +69,7 @@ def blurred(
     friction, friction_doubt = posterior(
         rows["friction"], *FRICTION_PRIOR, doubt(FRICTION_DOUBTS), UNKNOWN_FRICTION_SHARE
     )
-    waist = waist.clip(min=THINNEST) * widest / rows["widest"]
+    waist = waist.clip(min=THINNEST_WAIST) * widest / rows["widest"]
     traits = Traits(
         rows["kind"],
         height,

@@ -1,7 +1,6 @@
 """The `Cell` protocol over ROS: any node that keeps the contract in docs/glasses-on-ros.md."""
 
 import json
-import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -16,7 +15,7 @@ from steadyhand_base.cell import BENCHMARK, CellFacts
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.push_fields import as_felt, push_fields
 from steadyhand_base.pushing import Budget, Felt, Look, Push
-from steadyhand_base.ros.actions import PATIENCE_SECONDS, until
+from steadyhand_base.ros.actions import patience, until
 from steadyhand_base.ros.peers import Peer
 from steadyhand_base.ros.shell import ShellNode
 from steadyhand_base.ros.worker import Worker
@@ -100,14 +99,7 @@ class RemoteCell:
         return response
 
     def _patience(self, name: str) -> Callable[[], None]:
-        end = time.monotonic() + PATIENCE_SECONDS
-
-        def check() -> None:
-            self._server.check()
-            if time.monotonic() > end:
-                raise SteadyhandError(f"the cell did not answer {name} within {PATIENCE_SECONDS:g} s.")
-
-        return check
+        return patience(f"the cell did not answer {name}", [self._server])
 
     def _is_there(self) -> bool:
         return self._pusher.server_is_ready() and all(

@@ -1,7 +1,7 @@
 """Serving and awaiting actions on the single-threaded executor."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -66,6 +66,19 @@ async def until(
         if time.monotonic() > deadline:
             raise SteadyhandError(f"{what} did not appear within {seconds:g} s.")
         await pause(node, POLL_SECONDS)
+
+
+def patience(silence: str, peers: Sequence[Peer]) -> Callable[[], None]:
+    """A check for a thread that waits. It raises if a peer goes, or with `silence` once the time is up."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+
+    def check() -> None:
+        for peer in peers:
+            peer.check()
+        if time.monotonic() > deadline:
+            raise SteadyhandError(f"{silence} within {PATIENCE_SECONDS:g} s.")
+
+    return check
 
 
 async def together(node: ShellNode[Any], *works: Awaitable[None]) -> None:

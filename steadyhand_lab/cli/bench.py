@@ -7,11 +7,12 @@ from typing import Any
 
 from pydantic import Field
 
-from steadyhand_lab.cli.output import CommonOptions, progress, show
+from steadyhand_lab.cli.output import CommonOptions, show
 from steadyhand_lab.experiments.batch import run_trials
 from steadyhand_lab.experiments.grid import read_course
 from steadyhand_lab.experiments.results import Result
 from steadyhand_lab.experiments.trial import Knobs, Sampling, Trial
+from steadyhand_lab.progress import progress
 from steadyhand_lab.reports.cells import Row, readable, write_cells
 
 _SHOWN_CELLS = 200

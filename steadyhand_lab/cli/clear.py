@@ -5,9 +5,10 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 from rich.table import Table as Grid
 
-from glass_planner.settings import planner_factory
-from steadyhand_lab.cli.output import ClusterOptions, new_run_folder, progress, show
+from steadyhand_lab.cli.output import ClusterOptions, show
 from steadyhand_lab.experiments.clearing import ClearSettings, clear_tables, summary
+from steadyhand_lab.progress import progress
+from steadyhand_lab.run_folders import new_run_folder
 from steadyhand_lab.table_files import TableSource
 
 
@@ -22,17 +23,12 @@ class Options(ClusterOptions, ClearSettings, TableSource):
 
 
 def run(options: Options) -> None:
-    sources = options.read()
+    sources, folder = options.read(), new_run_folder(options.out, "clear")
     if options.engine == "ros":
         from steadyhand_lab.graph.glasses import run_glasses
-        from steadyhand_lab.graph.supervisor import require_ros
 
-        require_ros()
-        folder = new_run_folder(options.out, "clear")
         tables = run_glasses(options, options, folder)
     else:
-        planner_factory(options)  # Bad weights are refused before a folder is made.
-        folder = new_run_folder(options.out, "clear")
         cleared = clear_tables(options, sources, options.workers, options.scheduler)
         tables = list(progress(cleared, "Clearing", len(sources)))
 

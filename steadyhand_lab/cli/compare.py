@@ -9,10 +9,10 @@ from pydantic import Field
 
 from steadyhand_base.chunk import KINDS
 from steadyhand_lab.cli.bench import TrialOptions, run_batch, show_cells
-from steadyhand_lab.cli.output import new_run_folder
 from steadyhand_lab.experiments.batch import prepare
 from steadyhand_lab.experiments.results import SHOWN_RUNS, Result, scored
 from steadyhand_lab.experiments.trial import MAX_RUNS, Trial
+from steadyhand_lab.run_folders import new_run_folder
 
 Engine = Literal["ros", "batch"]
 _RUNS: dict[Engine, int] = {"ros": 20, "batch": 200}

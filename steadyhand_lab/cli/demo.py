@@ -6,8 +6,9 @@ from glass_planner.settings import PlannerSettings
 from steadyhand_lab.cli import compare
 from steadyhand_lab.cli.bench import cells_table
 from steadyhand_lab.cli.clear import scorecard_grid
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
+from steadyhand_lab.cli.output import CommonOptions, show
 from steadyhand_lab.experiments.clearing import SHOWCASE, ClearSettings, summary
+from steadyhand_lab.run_folders import new_run_folder
 from steadyhand_lab.table_files import TableSource
 
 
@@ -17,20 +18,17 @@ class Options(CommonOptions, PlannerSettings):
 
 
 def run(options: Options) -> None:
-    from steadyhand_lab.graph.arm import part
     from steadyhand_lab.graph.glasses import run_glasses
-    from steadyhand_lab.graph.supervisor import require_ros
     from steadyhand_lab.reports.clearing import clearing_sections
     from steadyhand_lab.reports.comparison import comparison_sections
     from steadyhand_lab.reports.page import write_page
 
-    require_ros()
     folder = new_run_folder(options.out, "demo")
-    settings = ClearSettings(jaw="absolute", seed=options.seed, **part(options, PlannerSettings))
+    settings = ClearSettings(jaw="absolute", seed=options.seed, **options.part(PlannerSettings))
     tables = run_glasses(settings, TableSource(numbers=str(options.table)), folder / "glasses")
     trials = compare.Options.parse({"seed": options.seed}).trials()
     results, seconds = compare.compare(trials, "ros", folder / "course", options.workers)
-    sections = [*comparison_sections(results), *clearing_sections(tables, part(settings, ClearSettings))]
+    sections = [*comparison_sections(results), *clearing_sections(tables, settings.part(ClearSettings))]
     report = write_page(folder / "report.html", "Move where the policy meant, and topple nothing", sections)
     rows, cleared = [result.row() for result in results], summary(tables)
     bags = [str(folder / half / "bag") for half in ("course", "glasses")]

@@ -7,13 +7,14 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from bench_arm.course import Course
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from chunk_policy.lesson import Lesson
 from steadyhand_base.errors import InputError
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder
+from steadyhand_lab.cli.output import CommonOptions
 from steadyhand_lab.experiments.demonstrated import demonstrations
 from steadyhand_lab.experiments.lessons import MAX_LAYOUTS, on_layouts
 from steadyhand_lab.logs.flags import LogFlags
+from steadyhand_lab.run_folders import new_run_folder
 
 
 class LessonOptions(CommonOptions, LogFlags):

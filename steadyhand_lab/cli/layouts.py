@@ -9,8 +9,10 @@ from rich.table import Table
 from chunk_policy.learned.model import Recipe
 from steadyhand_base.storage import write_text
 from steadyhand_lab.cli.bench import TrialOptions
-from steadyhand_lab.cli.output import new_run_folder, progress, show
+from steadyhand_lab.cli.output import show
 from steadyhand_lab.experiments.lessons import MAX_LAYOUTS
+from steadyhand_lab.progress import progress
+from steadyhand_lab.run_folders import new_run_folder
 from steadyhand_lab.workers import spread
 
 FORMAT = "steadyhand.layouts/1"

@@ -1,20 +1,14 @@
-"""What every command shares: where results go, and how progress is shown."""
+"""What every command shares: its common flags, and how its result is printed."""
 
-import itertools
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import Field
 from rich.console import Console, RenderableType
-from rich.progress import track
 
-from steadyhand_base.errors import InputError
 from steadyhand_base.settings import Settings
-
-Item = TypeVar("Item")
 
 
 def _cores() -> int:
@@ -41,26 +35,6 @@ class ClusterOptions(CommonOptions):
     )
 
 
-def new_run_folder(out: Path | None, command: str) -> Path:
-    """An empty folder: `out` if nothing is in it, else a dated one inside it or under runs/."""
-    try:
-        if out is not None:
-            out.mkdir(parents=True, exist_ok=True)
-            if not any(out.iterdir()):
-                return out
-        stem = f"{datetime.now():%Y%m%d-%H%M%S}-{command}"
-        for count in itertools.count(1):
-            folder = (out or Path("runs")) / (stem if count == 1 else f"{stem}-{count}")
-            try:
-                folder.mkdir(parents=True)
-            except FileExistsError:
-                continue
-            break
-    except OSError as error:
-        raise InputError(f"out: {error.filename} can't be used as a folder: {error.strerror}.") from None
-    return folder
-
-
 def show(options: CommonOptions, result: Mapping[str, Any], *for_people: RenderableType) -> None:
     """Print `result` under --json, and the tables and lines otherwise."""
     if options.as_json:
@@ -69,9 +43,3 @@ def show(options: CommonOptions, result: Mapping[str, Any], *for_people: Rendera
     console = Console(markup=False, highlight=False)
     for part in for_people:
         console.print(part, soft_wrap=isinstance(part, str))
-
-
-def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """Yield `items` behind a progress bar on standard error, if that is a terminal."""
-    console = Console(stderr=True)
-    yield from track(items, label, total, console=console, transient=True, disable=not console.is_terminal)

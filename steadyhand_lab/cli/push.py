@@ -11,7 +11,9 @@ from rich.table import Table as Grid
 
 from bench_arm.cell.conditions import Floor
 from steadyhand_base.storage import write_text
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder, progress, show
+from steadyhand_lab.cli.output import CommonOptions, show
+from steadyhand_lab.progress import progress
+from steadyhand_lab.run_folders import new_run_folder
 from steadyhand_lab.table_files import TableSource, as_table, read_pushes
 from steadyhand_lab.workers import spread
 

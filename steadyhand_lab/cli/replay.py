@@ -7,7 +7,8 @@ from pydantic import Field
 from rich.console import RenderableType
 
 from steadyhand_lab.cli.flags import POSITIONAL
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
+from steadyhand_lab.cli.output import CommonOptions, show
+from steadyhand_lab.run_folders import new_run_folder
 
 
 class Options(CommonOptions):

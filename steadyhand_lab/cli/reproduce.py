@@ -2,8 +2,9 @@
 
 from pydantic import Field
 
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
+from steadyhand_lab.cli.output import CommonOptions, show
 from steadyhand_lab.experiments.trial import Sampling
+from steadyhand_lab.run_folders import new_run_folder
 
 
 class Options(CommonOptions, Sampling):

@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from steadyhand_lab.cli.flags import POSITIONAL
-from steadyhand_lab.cli.output import ClusterOptions, new_run_folder
+from steadyhand_lab.cli.output import ClusterOptions
+from steadyhand_lab.run_folders import new_run_folder
 
 
 class Options(ClusterOptions):

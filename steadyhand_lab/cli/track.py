@@ -5,9 +5,10 @@ import sys
 
 from pydantic import Field
 
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
+from steadyhand_lab.cli.output import CommonOptions, show
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph
-from steadyhand_lab.graph.supervisor import require_ros, started
+from steadyhand_lab.graph.supervisor import started
+from steadyhand_lab.run_folders import new_run_folder
 
 
 class Options(CommonOptions, RealArmOptions):
@@ -17,7 +18,6 @@ class Options(CommonOptions, RealArmOptions):
 
 def run(options: Options) -> None:
     graph = real_arm_graph(options)
-    require_ros()
     folder = new_run_folder(options.out, "track")
     files = {"logs": str(folder / "logs")} | ({"bag": str(folder / "bag")} if options.record else {})
     with started(graph, folder, options.record) as nodes:

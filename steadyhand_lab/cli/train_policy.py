@@ -7,9 +7,10 @@ from pydantic import Field
 
 from chunk_policy.learned.model import Recipe
 from steadyhand_lab.cli.demonstrations import LessonOptions
-from steadyhand_lab.cli.output import progress, show
+from steadyhand_lab.cli.output import show
 from steadyhand_lab.experiments.grid import read_course
 from steadyhand_lab.experiments.lessons import learn
+from steadyhand_lab.progress import progress
 
 _LAYOUTS = 8
 

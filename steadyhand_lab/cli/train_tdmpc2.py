@@ -21,5 +21,4 @@ def run(options: Options) -> None:
     from steadyhand_lab.training.tdmpc2 import train
 
     recipe = Recipe.begun_in(options.data, "default") if options.data else options
-    data = recipe.model_dump(include=set(Recipe.model_fields))
-    run_training(options, "tdmpc2", partial(train, pushes_in=options.data), data=data)
+    run_training(options, "tdmpc2", partial(train, pushes_in=options.data), data=recipe.part(Recipe))

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import Field
 
-from steadyhand_lab.cli.output import ClusterOptions, progress, show
+from steadyhand_lab.cli.output import ClusterOptions, show
+from steadyhand_lab.progress import progress
 from steadyhand_lab.training.workshop import Recipe, Workshop
 
 

@@ -9,8 +9,9 @@ from rich.table import Table
 
 from steadyhand_base.storage import write_text
 from steadyhand_lab.cli.flags import POSITIONAL
-from steadyhand_lab.cli.output import CommonOptions, new_run_folder, show
+from steadyhand_lab.cli.output import CommonOptions, show
 from steadyhand_lab.logs.flags import LogFlags
+from steadyhand_lab.run_folders import new_run_folder
 from tracker_controller.tuning.plans import Plans
 
 

@@ -24,9 +24,12 @@ class JawSettings(Timing, LawSettings, PlantSettings):
     )
 
     @model_validator(mode="after")
-    def _gusts_need_an_arm(self) -> Self:
-        if self.jaw == "ideal" and self.gust:
-            raise ValueError("gust is set, but the jaw is ideal. Set jaw to velocity, relative or absolute.")
+    def _faults_need_an_arm(self) -> Self:
+        for key in self.changed(*JawSettings.model_fields) if self.jaw == "ideal" else ():
+            if (key, self.gain) != ("gain", 1):
+                raise ValueError(
+                    f"{key} is set, but the jaw is ideal. Set jaw to velocity, relative or absolute."
+                )
         return self
 
 

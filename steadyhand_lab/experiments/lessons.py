@@ -6,7 +6,7 @@ import numpy as np
 
 from bench_arm.course import Course, Layout
 from bench_arm.expert import demonstrate
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from chunk_policy.demonstrations import Demonstrations, Episode
 from chunk_policy.learned.model import Model, Recipe
 from chunk_policy.learned.space import Space

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bench_arm.course import Course
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from chunk_policy.joint_order import InArmOrder
 from chunk_policy.learned.model import SHIPPED, Model
 from chunk_policy.learned.policy import LearnedPolicy

@@ -4,17 +4,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from bench_arm.plant import PlantSettings
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import PlantSettings, joint_names
 from chunk_policy.settings import PolicySettings
 from steadyhand_base.errors import InputError
-from steadyhand_base.settings import Settings
 from steadyhand_base.storage import load_arrays, save_arrays
-from steadyhand_lab.cli.output import progress
 from steadyhand_lab.experiments.measures import Trace
 from steadyhand_lab.experiments.trial import Trial
 from steadyhand_lab.graph.description import Graph, Process
 from steadyhand_lab.graph.supervisor import run_graph
+from steadyhand_lab.progress import progress
 from tracker_controller.settings import TrackerSettings
 from tracker_controller.timing import Timing
 
@@ -58,8 +56,8 @@ def arm_graph(
     processes = [Process("course_node", leading, leads=True)]
     for space, trial in trials.items():
         shared = {"course": trial.course, "lockstep": lockstep}
-        plant = part(trial, PlantSettings) | shared | {"seed": trial.seed, "pace": pace}
-        policy = part(trial, PolicySettings) | shared | {"posts": trial.posts(trial.course).tolist()}
+        plant = trial.part(PlantSettings) | shared | {"seed": trial.seed, "pace": pace}
+        policy = trial.part(PolicySettings) | shared | {"posts": trial.posts(trial.course).tolist()}
         nodes: dict[str, Any] = {
             "plant": plant,
             "tracker": tracker_settings(trial, lockstep),
@@ -101,10 +99,6 @@ def load_traces(folder: Path) -> list[list[Trace]]:
     ]
 
 
-def part(settings: Settings, model: type[Settings]) -> dict[str, Any]:
-    return settings.model_dump(mode="json", include=set(model.model_fields))
-
-
 def tracker_settings(trial: Trial, lockstep: bool) -> TrackerSettings:
     course = trial.course
     law = trial.law(trial.servo(course))
@@ -112,7 +106,7 @@ def tracker_settings(trial: Trial, lockstep: bool) -> TrackerSettings:
     joints = joint_names(course.joints)
     stops = zip(joints, course.joint_limits or (), strict=False)
     return TrackerSettings.parse(
-        part(trial, Timing)
+        trial.part(Timing)
         | trial.model_dump(include={"tracker", "stiffness"})
         | {"replan": trial.interval, "smoothing": law.smoothing}
         | {"delay": believed.delay * course.dt, "lag": believed.lag, "gain": believed.gain}

@@ -8,13 +8,13 @@ from pydantic import TypeAdapter
 from bench_arm.cell.node_settings import CellNodeSettings
 from glass_planner.settings import PlannerSettings
 from steadyhand_base.storage import write_text
-from steadyhand_lab.cli.output import progress
 from steadyhand_lab.experiments.clearing import Cleared, ClearSettings
 from steadyhand_lab.experiments.jaws import JawSettings, stray
 from steadyhand_lab.experiments.trial import Trial
-from steadyhand_lab.graph.arm import TOPICS, part, tracker_settings
+from steadyhand_lab.graph.arm import TOPICS, tracker_settings
 from steadyhand_lab.graph.description import Graph, Process
 from steadyhand_lab.graph.supervisor import run_graph
+from steadyhand_lab.progress import progress
 from steadyhand_lab.table_files import TableSource
 
 LINGER_SECONDS = 3.0
@@ -26,8 +26,8 @@ _TABLES = TypeAdapter(list[Cleared])
 def cell_processes(settings: ClearSettings, pace: float = 0.0) -> tuple[Process, ...]:
     """The simulated cell and its planner, waiting for a table and a goal."""
     carried = settings.jaw != "ideal"
-    cell = part(settings, CellNodeSettings) | {"carried": carried, "stray": stray(settings), "pace": pace}
-    processes = Process("planner_node", part(settings, PlannerSettings)), Process("cell_node", cell)
+    cell = settings.part(CellNodeSettings) | {"carried": carried, "stray": stray(settings), "pace": pace}
+    processes = Process("planner_node", settings.part(PlannerSettings)), Process("cell_node", cell)
     if not carried:
         return processes
     arm = Trial.parse(settings.model_dump(include=set(JawSettings.model_fields) - {"jaw"}))
@@ -39,7 +39,7 @@ def glasses_graph(
     settings: ClearSettings, source: TableSource, pace: float = 0.0, report: bool = False
 ) -> Graph:
     """Clears the tables one after another. With `report`, the conductor writes the results and the page."""
-    described = part(settings, ClearSettings) | part(source, TableSource)
+    described = settings.part(ClearSettings) | source.part(TableSource)
     conductor = Process(
         "clearing_node", described | {"report": report, "linger": LINGER_SECONDS * (pace > 0)}, leads=True
     )

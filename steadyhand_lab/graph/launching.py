@@ -15,9 +15,9 @@ from pydantic_core import to_jsonable_python
 
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.parameters import from_parameters, to_parameters
-from steadyhand_lab.cli.output import new_run_folder
 from steadyhand_lab.graph.description import DIES_WITH_PARENT, Graph, Process
 from steadyhand_lab.graph.launch_options import LaunchOptions
+from steadyhand_lab.run_folders import new_run_folder
 
 Options = TypeVar("Options", bound=LaunchOptions)
 

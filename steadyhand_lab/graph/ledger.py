@@ -67,11 +67,10 @@ class Round:
         table, actions = laid_table(self.events[0]), self._actions_made()
         history = [_poses(event) for event in self.events[: len(actions) + 1]]
         on_table = np.ones(len(table.glasses), dtype=bool)
-        widest = np.array([glass.widest for glass in table.glasses])
         fates: dict[int, score.Fate] = {}
         for action, poses in zip(actions, history, strict=False):
             if not isinstance(action, Choice):
-                state = poses[:, :2], score.standing(poses), widest, on_table
+                state = poses[:, :2], score.standing(poses), table.widest, on_table
                 fates[action.glass] = score.fate_when_taken(action.glass, *state, BENCHMARK)
                 on_table[action.glass] = False
         if self.is_whole:

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from steadyhand_base.chunk import Kind
 from steadyhand_base.errors import InputError
 from steadyhand_base.parameters import from_parameters, to_parameters

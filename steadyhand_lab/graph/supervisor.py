@@ -117,7 +117,8 @@ class Run:
 @contextmanager
 def started(graph: Graph, folder: Path, record: bool = False) -> Iterator[Run]:
     """Run `graph` until the block ends. Logs and the bag go under `folder`."""
-    require_ros()
+    if not all(importlib.util.find_spec(name) for name in ("rclpy", "ament_index_python", "steadyhand")):
+        raise SteadyhandError(NO_ROS)
     place = nullcontext(users_domain() or 0) if graph.joins else reserved_domain()
     with place as domain, ExitStack() as stack:
         run = Run(domain, folder, os.environ | graph.environment() | {"ROS_DOMAIN_ID": str(domain)})
@@ -133,11 +134,6 @@ def run_graph(graph: Graph, folder: Path, record: bool = True) -> Iterator[str]:
     """Run `graph` to its end, and yield each line that its conductor prints."""
     with started(graph, folder, record) as run:
         yield from run.follow()
-
-
-def require_ros() -> None:
-    if not all(importlib.util.find_spec(name) for name in ("rclpy", "ament_index_python", "steadyhand")):
-        raise SteadyhandError(NO_ROS)
 
 
 def command_line(process: Process) -> list[str]:

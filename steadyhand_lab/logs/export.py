@@ -17,6 +17,7 @@ from chunk_policy.lesson import Lesson
 from steadyhand_base.errors import InputError
 from steadyhand_base.storage import whole
 from steadyhand_lab.logs.lerobot_log import ACTION, INFO, POSTS, STATE
+from steadyhand_lab.spreadsheets import inert
 
 _DATA = "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet"
 _QUANTILES = (1, 10, 50, 90, 99)
@@ -26,8 +27,7 @@ def write_csv(path: Path, lesson: Lesson) -> None:
     rows, names = _rows(lesson), _names(lesson, "position", "velocity_command")
     columns = {"episode": rows["episode_index"], "time": (rows["frame_index"] * lesson.shown.period).round(9)}
     for feature, each in names.items():
-        inert = (f"'{name}" if name[0] in "=+-@\t\r" else name for name in each)  # not a spreadsheet formula
-        columns |= dict(zip(inert, rows[feature].T, strict=True))
+        columns |= dict(zip(map(inert, each), rows[feature].T, strict=True))
     with whole(path) as scratch:
         pd.DataFrame(columns).to_csv(scratch, index=False)
 

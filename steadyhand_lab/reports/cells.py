@@ -9,6 +9,7 @@ from typing import Any
 
 from steadyhand_base.storage import write_text
 from steadyhand_lab.experiments.trial import Trial
+from steadyhand_lab.spreadsheets import inert
 
 FORMAT = "steadyhand.cells/1"
 Row = Mapping[str, Any]
@@ -78,6 +79,6 @@ def write_csv(path: Path, rows: Sequence[Row]) -> None:
 
 
 def _field(value: Any) -> Any:
-    if isinstance(value, str) and value.startswith(tuple("=+-@\t\r")):
-        return "'" + value  # A spreadsheet would run it as a formula.
+    if isinstance(value, str):
+        return inert(value)
     return json.dumps(value) if isinstance(value, dict) else value

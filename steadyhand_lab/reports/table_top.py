@@ -17,15 +17,10 @@ MARGIN = 0.07
 FREE, CROWDED, DOWN, CHOSEN = (COLOURS[name] for name in ("success", "timeout", "collision", "absolute"))
 
 
-def with_room(table: Table, poses: Floats, on_table: Bools) -> Bools:
-    widest = np.array([glass.widest for glass in table.glasses])
-    return np.min(BENCHMARK.room(poses[:, :2], widest), axis=1, where=on_table, initial=np.inf) >= 0
-
-
 def table_top(table: Table, poses: Floats, on_table: Bools, caption: str, *overlay: Markup) -> Markup:
     """`poses` is [glasses, 7]. A glass without room is ringed by the room that it needs."""
     (west, east), (south, north) = BENCHMARK.zone
-    has_room = with_room(table, poses, on_table)
+    has_room = score.with_room(poses[:, :2], table.widest, on_table, BENCHMARK)
     standing, axes = score.standing(poses), score.axes(poses)
     parts = [
         _tag("rect", x=west, y=-north, width=east - west, height=north - south, fill="#fff", stroke=LINE)

@@ -5,7 +5,7 @@ They keep their names and topics. DDS hands a message over within a process with
 
 from pydantic import Field
 
-from bench_arm.plant_settings import PlantNodeSettings
+from bench_arm.node_settings import PlantNodeSettings
 from bench_arm.ros.plant_node import PlantNode
 from steadyhand_base.ros.shell import ShellNode, run_node
 from steadyhand_base.settings import Settings

@@ -5,7 +5,7 @@ from sensor_msgs.msg import JointState
 from steadyhand.msg import CellState, Decision
 
 from bench_arm.cell.carried import ARM
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from steadyhand_base.kinematics import pose_at
 from steadyhand_base.ros.shell import ShellNode, run_node
 from steadyhand_base.ros.wire import LOSSLESS, RELIABLE

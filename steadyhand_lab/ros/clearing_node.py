@@ -47,9 +47,7 @@ class ClearingNode(Conductor[ClearingSettings]):
             return
         from steadyhand_lab.reports.clearing import write_results
 
-        described = settings.model_dump(
-            mode="json", include={*ClearSettings.model_fields, *TableSource.model_fields}
-        )
+        described = settings.part(ClearSettings) | settings.part(TableSource)
         self.announce(f"Report: {write_results(settings.folder, described, tables)}")
 
     async def _clear(self, source: Table | int, cell: Peer, planner: Peer) -> Cleared:

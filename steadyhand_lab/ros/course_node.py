@@ -8,7 +8,7 @@ from rosgraph_msgs.msg import Clock
 from steadyhand.action import RunCourse
 from steadyhand.msg import Chunk
 
-from bench_arm.plant_settings import GAP_SECONDS
+from bench_arm.node_settings import GAP_SECONDS
 from steadyhand_base.errors import SteadyhandError
 from steadyhand_base.ros.actions import achieve, pause, together, until
 from steadyhand_base.ros.peers import Peer

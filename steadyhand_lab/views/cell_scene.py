@@ -14,7 +14,7 @@ from glass_planner.decisions import Choice
 from steadyhand_base.cell import BENCHMARK
 from steadyhand_lab.graph.ledger import Round, as_pose, laid_table
 from steadyhand_lab.reports.page import INK, SOFT
-from steadyhand_lab.reports.table_top import CHOSEN, CROWDED, DOWN, FREE, MARGIN, with_room
+from steadyhand_lab.reports.table_top import CHOSEN, CROWDED, DOWN, FREE, MARGIN
 from steadyhand_lab.views.shapes import Scene, Shape, disc, label, line, ring, solid
 
 ARM_HEIGHT = 0.42
@@ -94,7 +94,7 @@ class CellScene:
     def _glasses(self, table: Table) -> Scene:
         poses = np.array([as_pose(pose) for pose in self.state.glasses]).reshape(-1, 7)
         on_table = np.array(self.state.on_table, dtype=bool)
-        has_room = with_room(table, poses, on_table)
+        has_room = score.with_room(poses[:, :2], table.widest, on_table, BENCHMARK)
         standing, refusals = score.standing(poses), self._told.refusals
         scene: Scene = {"room": [], "names": [], "refusals": []}
         for index in np.flatnonzero(on_table).tolist():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.colors import to_rgb
 
 from bench_arm.course import Course
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from steadyhand_lab.reports.page import SOFT
 
 _WIDTH, _THICKNESS = 0.024, 0.012

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from commands import steadyhand
 
 from steadyhand_lab.cli.main import COMMANDS, main
 from steadyhand_lab.cli.output import CommonOptions
@@ -53,7 +54,9 @@ sys.exit(" ".join({{"torch", "mujoco", "numba", "rclpy"}} & set(sys.modules)) or
     [
         ("claer", '"claer" is not a command'),
         ("clear --planner best", 'planner is "best". Choose from: default, reference'),
-        ("clear --weights nowhere", "nowhere can't be read"),
+        ("clear --delay 2", "delay is set, but the jaw is ideal"),
+        ("clear --gain 0.7", "gain is set, but the jaw is ideal"),
+        ("clear --planner nudge --looks 3", "looks is set, but the nudge planner has no use for it"),
         ("clear --tables a --numbers 1", "tables and numbers are both set"),
         ("push --numbers 1", "pushes is missing"),
         ("push --pushes a --speed 3", "unrecognized arguments: --speed"),
@@ -66,6 +69,15 @@ def test_bad_input_exits_2_with_one_line(words, cause, capsys, tmp_path, monkeyp
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("more", ["--numbers 1", "--numbers 0-31 --workers 2"])
+def test_a_refusal_that_comes_late_leaves_only_the_folders_that_were_there(tmp_path, more):
+    (there := tmp_path / "there").mkdir()
+    done = steadyhand("clear", "--weights", "nowhere", *more.split(), "--out", there / "new" / "newer")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "nowhere can't be read" in done.stderr
+    assert list(tmp_path.rglob("*")) == [there]
 
 
 def test_each_listed_push_starts_from_a_fresh_table(tmp_path, capsys):

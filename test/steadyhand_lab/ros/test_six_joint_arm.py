@@ -9,7 +9,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 from steadyhand.msg import Chunk
 
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from steadyhand_base.stamps import to_seconds
 from steadyhand_lab.cli.main import main
 from steadyhand_lab.graph.real_arm import RealArmOptions, real_arm_graph

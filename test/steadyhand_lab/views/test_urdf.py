@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bench_arm.course import Course
-from bench_arm.plant_settings import joint_names
+from bench_arm.plant import joint_names
 from steadyhand_base.kinematics import tip
 from steadyhand_lab.views.urdf import arm_urdf
 

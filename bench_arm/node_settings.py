@@ -8,10 +8,6 @@ from bench_arm.plant import PlantSettings
 GAP_SECONDS = 1.0  # between two runs, which is how a tracker tells them apart
 
 
-def joint_names(joints: int) -> list[str]:
-    return [f"joint_{number}" for number in range(1, joints + 1)]
-
-
 class PlantNodeSettings(PlantSettings):
     course: Course = Field(default_factory=Course, description="the arm and the posts")
     seed: int = Field(0, ge=0, lt=2**63, description="chooses the starts and the gusts")
