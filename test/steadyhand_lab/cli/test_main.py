@@ -54,6 +54,8 @@ sys.exit(" ".join({{"torch", "mujoco", "numba", "rclpy"}} & set(sys.modules)) or
     [
         ("claer", '"claer" is not a command'),
         ("clear --planner best", 'planner is "best". Choose from: default, reference'),
+        ("clear --jaw absolut", "Choose from: ideal, velocity, relative, absolute"),
+        ("clear --numbers 9-3", "rising ranges"),
         ("clear --delay 2", "delay is set, but the jaw is ideal"),
         ("clear --gain 0.7", "gain is set, but the jaw is ideal"),
         ("clear --planner nudge --looks 3", "looks is set, but the nudge planner has no use for it"),

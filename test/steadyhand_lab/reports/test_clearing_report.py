@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from glass_planner.decisions import Choice
-from steadyhand_lab.cli.main import main
 from steadyhand_lab.experiments.clearing import ClearSettings, clear_one
 from steadyhand_lab.reports.clearing import write_results
 
@@ -50,19 +49,3 @@ def test_text_from_settings_and_planners_stays_text(tables, tmp_path):
     page = write_results(tmp_path, {"tables": "<i>.json"}, [replace(left, clearing=told)]).read_text()
     assert "<i>" not in page
     assert "&lt;i&gt;reason" in page
-
-
-@pytest.mark.parametrize(
-    ("flags", "cause"),
-    [
-        ("--jaw absolut", "Choose from: ideal, velocity, relative, absolute"),
-        ("--gust 0.05", "the jaw is ideal"),
-        ("--numbers 9-3", "rising ranges"),
-        ("--weights nowhere.safetensors", "nowhere.safetensors can't be read"),
-    ],
-)
-def test_bad_input_to_clear_gets_one_line_and_leaves_no_folder(flags, cause, tmp_path, capsys):
-    assert main(["clear", *flags.split(), "--out", str(tmp_path / "run")]) == 2
-    (line,) = capsys.readouterr().err.splitlines()
-    assert cause in line
-    assert not (tmp_path / "run").exists()
