@@ -76,6 +76,7 @@ class RecorderNode(ShellNode[RecorderSettings]):
         self._ready = self.create_publisher(String, RECORDING_TOPIC, LATCHED)
         self._finder = self.create_timer(FLUSH_SECONDS, self._find_topics)
         self.create_timer(FLUSH_SECONDS, self._write)
+        self._write()  # Until its header is on disk, the file is no bag.
 
     def close(self) -> None:
         """Take what is still on its way, then write the index."""

@@ -6,7 +6,6 @@ import pytest
 from glasses import clear, pushes, table_of
 
 from bench_arm.cell.simulated import SimulatedCell
-from glass_planner.settings import planner_factory
 from steadyhand_base.storage import load_arrays
 from steadyhand_lab.cli.main import main
 
@@ -51,6 +50,5 @@ def test_without_an_extra_the_error_gives_the_install_command(
     words, module, extra, tmp_path, capsys, monkeypatch
 ):
     monkeypatch.setitem(sys.modules, module, None)
-    planner_factory.cache_clear()
-    assert main([*words.split(), "--out", str(tmp_path)]) == 1
+    assert main([*words.split(), "--workers", "1", "--out", str(tmp_path)]) == 1
     assert capsys.readouterr().err.endswith(f'run: pip install ".[{extra}]"\n')

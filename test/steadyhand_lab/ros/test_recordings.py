@@ -214,6 +214,7 @@ def test_a_run_killed_outright_is_scored_up_to_the_cut(cell_run, replay, tmp_pat
     with started(graph, tmp_path / "killed", record=True) as run:
         next(run.follow())
         bag = tmp_path / "killed" / "bag"
+        wait_for(lambda: "/decisions" in read_bag(bag).topics)
         wait_for(lambda: any(each.kind == "end" for _, each in read_bag(bag).messages("/decisions")))
         for child in run.children.values():
             child.kill()

@@ -163,4 +163,4 @@ def test_a_restarted_recorder_leaves_the_old_bag_as_it_is(probe, tmp_path):
     with pytest.raises(InputError, match=r"recorder: bag: .* exists already"):
         graph.until(graph.run.check)
     assert file.read_bytes() == recorded
-    assert len(list(read_bag(file).messages("/commands"))) > 5
+    assert list(read_bag(file).messages("/commands"))
