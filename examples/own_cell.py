@@ -13,7 +13,7 @@ import rclpy
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.executors import ExternalShutdownException, MultiThreadedExecutor
+from rclpy.executors import MultiThreadedExecutor
 from rclpy.node import Node
 from steadyhand.action import Push
 from steadyhand.msg import Felt, SeenGlass
@@ -67,5 +67,8 @@ class OwnCell(Node):
 if __name__ == "__main__":
     os.environ.update(discovery_environment())  # This machine only, unless STEADYHAND_DISCOVERY says more.
     rclpy.init()
-    with suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(OwnCell(), MultiThreadedExecutor(num_threads=2))
+    executor = MultiThreadedExecutor(num_threads=2)
+    executor.add_node(OwnCell())
+    with suppress(KeyboardInterrupt):
+        while rclpy.ok():
+            executor.spin_once(timeout_sec=0.5)  # With no timeout, rclpy can sleep through SIGTERM.
