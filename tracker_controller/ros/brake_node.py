@@ -30,7 +30,8 @@ class BrakeNode(ShellNode[BrakeSettings]):
         self.create_timer(WATCH_SECONDS, self._watch)
 
     def close(self) -> None:
-        self._stop()
+        if any(self._last.data):
+            self._send_zero()
         self._commands.wait_for_all_acked(LAST_WORD)
 
     def _on_command(self, command: Float64MultiArray) -> None:
@@ -39,16 +40,17 @@ class BrakeNode(ShellNode[BrakeSettings]):
         self._last, self._quiet_watches = command, 0
 
     def _watch(self) -> None:
+        """The zero is repeated while the silence lasts: a controller that DDS has yet to find misses it."""
         self._quiet_watches += 1
-        if self._quiet_watches * WATCH_SECONDS > self.settings.timeout and self._stop():
-            self.get_logger().error(f"stopped the arm: no command came for {self.settings.timeout:g} s.")
+        if self._last.data and self._quiet_watches * WATCH_SECONDS > self.settings.timeout:
+            moving = any(self._last.data)
+            self._send_zero()
+            if moving:
+                self.get_logger().error(f"stopped the arm: no command came for {self.settings.timeout:g} s.")
 
-    def _stop(self) -> bool:
-        """False if the arm was at rest."""
-        if moving := any(self._last.data):
-            self._last = Float64MultiArray(data=[0.0] * len(self._last.data))
-            self._commands.publish(self._last)
-        return moving
+    def _send_zero(self) -> None:
+        self._last, self._quiet_watches = Float64MultiArray(data=[0.0] * len(self._last.data)), 0
+        self._commands.publish(self._last)
 
 
 def main() -> int:

@@ -221,7 +221,7 @@ def test_chunks_are_handed_on_as_joint_trajectory_controller_takes_them(probe):
     probe = probe(process)
     arm, sent = ToyArm(probe), probe.listen(JointTrajectory, "trajectories")
     chunks = arm.ready()
-    probe.until(lambda: probe.node.count_publishers("/trajectories"))
+    probe.call(Trigger, "tracker/reset")  # An answer shows that it has found every earlier listener.
     ramp = np.outer(np.arange(1, 201), [0.01, -0.01])
     chunks.publish(chunk(ramp))
     probe.until(lambda: sent)
