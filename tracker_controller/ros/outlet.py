@@ -11,20 +11,25 @@ from steadyhand_base.ros.wire import LAST_WORD, RELIABLE
 from tracker_controller.controller import Controller
 from tracker_controller.ros.messages import trajectory_message
 
+_ONLOOKERS = ("brake", "_recorder")  # They listen to the same topic, even to a mistyped one.
+
 
 class Outlet:
     def __init__(self, node: Node, controller: Controller) -> None:
-        self._controller = controller
+        self._node, self._controller = node, controller
         self._output = controller.settings.output
         self._in_charge = False
         kind = JointTrajectory if self._output == "trajectory" else Float64MultiArray
         self._publisher = node.create_publisher(kind, "commands", RELIABLE)
 
     def unheard(self) -> str:
-        """A warning if the commands reach nobody."""
-        if self._publisher.get_subscription_count():
+        """A warning if the commands reach no controller."""
+        topic = self._publisher.topic_name
+        if any(
+            each.node_name not in _ONLOOKERS for each in self._node.get_subscriptions_info_by_topic(topic)
+        ):
             return ""
-        return f"nothing listens to {self._publisher.topic_name}. Is it an active controller's topic?"
+        return f"no controller listens to {topic}. Is it an active controller's topic?"
 
     def send(self, output: Floats) -> None:
         self._in_charge = True

@@ -24,6 +24,7 @@ from tracker_controller.ros.outlet import Outlet
 from tracker_controller.settings import TrackerSettings
 
 WATCHDOG_SECONDS = 0.02
+HEARD_SECONDS = 0.25
 DISCOVERY_SECONDS = 3.0  # Until then, an arm that hasn't been heard is no news.
 _UNHEARD_HINT = "Check the topic and ROS_DOMAIN_ID. For an arm on another machine, set discovery to subnet."
 
@@ -58,6 +59,7 @@ class RealTime:
         self._simulated = node.get_parameter("use_sim_time").value
         node.create_timer(controller.settings.dt, self.tick, clock=None if self._simulated else STEADY)
         node.create_timer(WATCHDOG_SECONDS, self._watch, clock=STEADY)
+        node.create_timer(HEARD_SECONDS, self._check_heard, clock=STEADY)
 
     def now(self) -> float:
         return self._node.get_clock().now().nanoseconds * 1e-9
@@ -149,9 +151,11 @@ class RealTime:
             self._stop_for(fault)
         if self._stamp and not self.fault and abs(self._stamp - self.now()) > MAX_SKEW:
             self._health.warn("clock mismatches", f"joint_states is {skew_message(self._stamp, self.now())}")
+        self._tell(self.fault)
+
+    def _check_heard(self) -> None:
         if self.controller.tracker.timeline.remaining and (warning := self._outlet.unheard()):
             self._health.warn("unheard commands", warning)
-        self._tell(self.fault)
 
     def _tell(self, fault: str) -> None:
         starting = (

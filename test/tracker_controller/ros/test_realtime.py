@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from steadyhand_base.ros.wire import to_stamp
 from steadyhand_base.stamps import to_seconds
-from steadyhand_lab.graph.description import Process
+from steadyhand_lab.graph.description import Graph, Process
 from steadyhand_lab.graph.supervisor import command_line
 from tracker_controller.ros.messages import point_message
 
@@ -260,9 +261,10 @@ def test_a_policy_that_fails_stops_the_arm_at_once(probe):
 
 
 def test_an_arm_that_is_not_heard_and_commands_that_are_not_are_told_of(probe):
-    process = tracker()
-    process.remappings["commands"] = "mistyped/commands"
-    probe = probe(process)
+    wiring = {"commands": "mistyped/commands"}
+    processes = replace(tracker(), remappings=wiring), Process("brake_node", remappings=wiring)
+    probe = probe(Graph("test", processes, topics=("/mistyped/commands",)), record=True)
+    probe.until(lambda: probe.node.count_subscribers("/mistyped/commands") == 2)
     probe.until(lambda: "no message has come on /joint_states" in probe.log("tracker"))
     ToyArm(probe).ready().publish(CRUISE)
-    probe.until(lambda: "nothing listens to /mistyped/commands" in probe.log("tracker"))
+    probe.until(lambda: "no controller listens to /mistyped/commands" in probe.log("tracker"))
