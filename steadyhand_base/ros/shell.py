@@ -110,6 +110,9 @@ def run_node(make: Callable[[], ShellNode[Any]]) -> int:
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+    # Fast DDS logs to standard output, where its lines would pass for a conductor's.
+    sys.stdout = os.fdopen(os.dup(1), "w", buffering=1, encoding=sys.stdout.encoding)
+    os.dup2(2, 1)
     try:
         os.environ.update(discovery_environment())
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)

@@ -10,8 +10,10 @@ from probing import alive, children, wait_for
 from rosbags.rosbag2 import Reader
 
 from steadyhand_base.errors import InputError
+from steadyhand_lab.experiments.trial import Trial
+from steadyhand_lab.graph.arm import arm_graph
 from steadyhand_lab.graph.description import Graph, Process
-from steadyhand_lab.graph.supervisor import started
+from steadyhand_lab.graph.supervisor import run_graph, started
 
 
 @pytest.fixture
@@ -76,3 +78,10 @@ def test_a_bad_parameter_is_bad_input_that_names_the_node_and_the_key(tmp_path):
         run.children["left/plant"].wait()
         with pytest.raises(InputError, match=r'left/plant: "gian" is not a key. Choose from: gain'):
             run.check()
+
+
+def test_what_dds_logs_goes_to_the_log_and_is_no_progress(tmp_path, monkeypatch):
+    monkeypatch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", str(tmp_path / "absent.xml"))
+    graph = arm_graph("test", {"arm": Trial(runs=1)}, composed=True)
+    assert list(run_graph(graph, tmp_path, record=False)) == ["run 1 of 1 is over"]
+    assert "XMLPARSER" in (tmp_path / "logs" / "course.log").read_text()
